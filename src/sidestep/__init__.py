@@ -1,0 +1,60 @@
+"""Teach a robot to avoid obstacles by showing it, and prove it in rooms it has never seen."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sidestep.brains.brain import Brain as Brain
+    from sidestep.brains.neighbours import Neighbours as Neighbours
+    from sidestep.brains.network import Network as Network
+    from sidestep.brains.trees import Forest as Forest
+    from sidestep.brains.trees import Tree as Tree
+    from sidestep.errors import SidestepError as SidestepError
+    from sidestep.errors import SidestepWarning as SidestepWarning
+    from sidestep.examples.store import Examples as Examples
+    from sidestep.importers.log import read_log as read_log
+    from sidestep.progress import Stop as Stop
+    from sidestep.robot.robot import Robot as Robot
+    from sidestep.sim.fleet import Fleet as Fleet
+    from sidestep.teaching.examining import exam as exam
+    from sidestep.teaching.practice import practise as practise
+    from sidestep.teaching.report import Report as Report
+    from sidestep.teaching.teachers import record as record
+    from sidestep.teaching.training import train as train
+    from sidestep.world.rooms import practice_rooms as practice_rooms
+    from sidestep.world.world import World as World
+
+# Names load on first use, so that `sidestep --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Brain": "brains.brain",
+    "Examples": "examples.store",
+    "Fleet": "sim.fleet",
+    "Forest": "brains.trees",
+    "Neighbours": "brains.neighbours",
+    "Network": "brains.network",
+    "Report": "teaching.report",
+    "Robot": "robot.robot",
+    "SidestepError": "errors",
+    "SidestepWarning": "errors",
+    "Stop": "progress",
+    "Tree": "brains.trees",
+    "World": "world.world",
+    "exam": "teaching.examining",
+    "practice_rooms": "world.rooms",
+    "practise": "teaching.practice",
+    "read_log": "importers.log",
+    "record": "teaching.teachers",
+    "train": "teaching.training",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sidestep' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"sidestep.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What the engine needs from Numba: compiling, vector arithmetic and threads."""

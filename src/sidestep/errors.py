@@ -1,0 +1,31 @@
+"""The error and the warning that Sidestep addresses to its user."""
+
+import difflib
+from collections.abc import Iterable
+from numbers import Integral
+
+
+class SidestepError(ValueError):
+    """Bad input. The message names the cause and the remedy."""
+
+
+class SidestepWarning(UserWarning):
+    """The work was done, but its result is probably not what the user hoped for."""
+
+
+def choices(given: object, known: Iterable[str]) -> str:
+    """The end of an error about an unknown name: the nearest known one, or all of them."""
+    names = list(known)
+    close = difflib.get_close_matches(str(given).lower(), names, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    """`value` as an int, if it is one within the limits."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise SidestepError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+    return int(value)
+
+
+def valid_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, 2**63 - 1)

@@ -1,0 +1,1 @@
+"""Examples: what was sensed and what was done, in time order."""

@@ -1,0 +1,1 @@
+"""Robots as data: a body, a table of sensors and named actions."""

@@ -1,0 +1,1 @@
+"""The simulator: geometry, motion, contact and sensor physics."""

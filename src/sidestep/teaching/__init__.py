@@ -1,0 +1,1 @@
+"""Teachers, training, practice and the exam."""

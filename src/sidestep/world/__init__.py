@@ -1,0 +1,1 @@
+"""Worlds: their files, and the generator of rooms."""

@@ -1,0 +1,123 @@
+"""A world and its JSON file. Metres and radians; x right, y up, angles anticlockwise."""
+
+import json
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AliasChoices, Field, field_validator, model_validator
+
+from sidestep.errors import SidestepError, choices
+from sidestep.files import PathLike, read_text, replacing
+from sidestep.model import Format, Model
+
+MOST_MEGABYTES = 50
+MOST_POINTS = 500_000
+WIDEST = 2_000.0  # m; the simulator's 32-bit geometry is good to 0.1 mm at this size
+
+COLOURS = {
+    "black": "#1c1c1c",
+    "blue": "#2f62d0",
+    "brown": "#8a5a33",
+    "green": "#2a9d4a",
+    "grey": "#8c929b",
+    "orange": "#f08a24",
+    "pink": "#ee8fb8",
+    "purple": "#8450b8",
+    "red": "#d22b2b",
+    "white": "#f7f7f7",
+    "yellow": "#f2d024",
+}
+
+Point = tuple[float, float]
+Disc = tuple[float, float, Annotated[float, Field(gt=0)]]  # x, y, radius
+
+
+class Shape(Model):
+    """One obstacle: a thin wall through some points, a solid polygon, or a round post."""
+
+    wall: Annotated[tuple[Point, ...], Field(min_length=2)] | None = None
+    polygon: Annotated[tuple[Point, ...], Field(min_length=3)] | None = None
+    circle: Disc | None = None
+    height: float = Field(2.0, gt=0)  # m; a sensor mounted higher looks over it
+    colour: str = Field("grey", validation_alias=AliasChoices("colour", "color"))
+    soft: bool = False  # swallows a sonar's ping
+
+    @field_validator("colour")
+    @classmethod
+    def _known_colour(cls, colour: str) -> str:
+        colour = colour.strip().lower().replace("gray", "grey")
+        is_hex = len(colour) == 7 and colour[0] == "#" and set(colour[1:]) <= set("0123456789abcdef")
+        if not is_hex and colour not in COLOURS:
+            raise ValueError(f"{colour!r} is neither #rrggbb nor a known colour. {choices(colour, COLOURS)}")
+        return colour
+
+    @model_validator(mode="after")
+    def _one_outline(self) -> Self:
+        if [self.wall, self.polygon, self.circle].count(None) != 2:
+            raise ValueError("Give each shape exactly one of 'wall', 'polygon' and 'circle'.")
+        return self
+
+    @property
+    def hex_colour(self) -> str:
+        return COLOURS.get(self.colour, self.colour)
+
+    @property
+    def extremes(self) -> tuple[Point, ...]:
+        """Points whose bounding box is the shape's."""
+        if self.circle:
+            x, y, radius = self.circle
+            return (x - radius, y - radius), (x + radius, y + radius)
+        return self.wall or self.polygon or ()
+
+    def covers(self, x: float, y: float) -> bool:
+        """Whether the point is in the solid part of the shape."""
+        if self.circle:
+            return (x - self.circle[0]) ** 2 + (y - self.circle[1]) ** 2 < self.circle[2] ** 2
+        corners = self.polygon or ()
+        crossings = sum(
+            (ay > y) != (by > y) and x < ax + (y - ay) * (bx - ax) / (by - ay)
+            for (ax, ay), (bx, by) in zip(corners, corners[1:] + corners[:1], strict=True)
+        )
+        return crossings % 2 == 1
+
+
+class World(Model):
+    format: Format = 1
+    name: str = "world"
+    start: tuple[float, float, float]  # x, y, heading
+    goal: Disc | None = None
+    shapes: tuple[Shape, ...] = ()
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        points = sum(len(shape.extremes) for shape in self.shapes)
+        if points > MOST_POINTS:
+            raise ValueError(f"It has {points:,} points; the limit is {MOST_POINTS:,}. Simplify its shapes.")
+        left, bottom, right, top = self.bounds
+        if (width := max(right - left, top - bottom)) > WIDEST:
+            raise ValueError(f"It is {width:,.0f} m across; the limit is {WIDEST:,.0f} m. Give lengths in metres.")
+        return self
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top of the shapes, the start and the goal."""
+        points = [point for shape in self.shapes for point in shape.extremes]
+        xs, ys = zip(*points, self.start[:2], (self.goal or self.start)[:2], strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        text = read_text(path, "a world file", MOST_MEGABYTES)
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise SidestepError(f"{path} is not valid JSON: {error}. Correct it and try again.") from None
+        if not isinstance(data, dict):
+            raise SidestepError(f"{path} is not a world. It should be a JSON object with 'start' and 'shapes'.")
+        return cls.from_data({"name": Path(path).stem} | data, path)
+
+    def save(self, path: PathLike) -> None:
+        data = {"format": self.format} | self.model_dump(mode="json", exclude_defaults=True)
+        with replacing(path) as temporary:
+            temporary.write_text(json.dumps(data), encoding="utf-8")
