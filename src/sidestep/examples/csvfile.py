@@ -42,7 +42,7 @@ def write(file: Path, layout: Layout, rows: Rows) -> None:
         writer = csv.writer(opened)
         writer.writerow(header)
         for start in range(0, len(rows.times), step):
-            part = Rows(*(array[start : start + step] for array in rows))  # type: ignore[arg-type]
+            part = Rows._make(array[start : start + step] for array in rows)
             # NumPy writes the shortest digits that read back as the same float32.
             readings, commands = part.readings.T.astype(str).tolist(), part.commands.T.astype(str).tolist()
             actions = map(guarded, part.actions.tolist())

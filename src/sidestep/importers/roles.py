@@ -1,0 +1,146 @@
+"""Which columns of a log are its inputs and its target, and why the others are left out."""
+
+from dataclasses import dataclass
+
+from sidestep.errors import SidestepError
+from sidestep.examples.csvfile import COMMAND
+from sidestep.importers import kinds
+from sidestep.importers.selection import all_by_name, listed, select
+from sidestep.importers.table import Column, Table
+from sidestep.robot.robot import Robot
+
+ENOUGH_TO_CALL_CONSTANT = 100  # rows
+
+
+@dataclass
+class Roles:
+    inputs: list[Column]
+    target: list[Column]
+    left_out: dict[Column, str]  # with the reason
+
+
+def assign(table: Table, robot: Robot | None, inputs: str | None, target: str | None) -> Roles:
+    """Columns that the user names are always kept, and so are those named after the robot's sensors."""
+    sensed = [] if inputs is None else select(table, inputs, "--inputs")
+    done = [] if target is None else select(table, target, "--target")
+    if both := [column for column in sensed if column in done]:
+        raise SidestepError(f"--inputs and --target both have {listed(both)}. Take it out of one.")
+    if robot:
+        sensors = [column for column in all_by_name(table, robot.layout.names) if column]
+        if len(sensors) == len(robot.layout.names) and set(sensed or set(sensors) - set(done)) == set(
+            sensors
+        ):
+            sensed = sensors
+
+    taken = {*sensed, *done}
+    free = [column for column in table.columns if column not in taken]
+    left_out = {column: reason for column in free if (reason := kinds.bookkeeping(column))}
+    free = [column for column in free if column not in left_out]
+    if not sensed:
+        _check_one_example_a_row(free)
+    done = done or _find_target(table, free, robot, sensed)
+    free = [column for column in free if column not in done]
+    if sensed:
+        left_out |= dict.fromkeys(free, "not a sensor of the robot" if inputs is None else "not in --inputs")
+    else:
+        left_out |= {column: reason for column in free if (reason := _not_an_input(column, robot))}
+        sensed = [column for column in free if column not in left_out]
+        _check_inputs(sensed, left_out, robot)
+    if robot:
+        _check_sensors(table, sensed, robot, chosen=inputs is not None)
+    return Roles(sensed, done, left_out)
+
+
+def _find_target(table: Table, free: list[Column], robot: Robot | None, inputs: list[Column]) -> list[Column]:
+    axes = _axis_columns(table, free, robot) if robot else []
+    named = [c for c in free if kinds.is_named_label(c) and (not c.numeric or kinds.holds_codes(c))]
+    labels = [column for column in named if not column.numeric] or named
+    if not labels and not axes:
+        # Unchanging text is more often a device's name than a label, unless it stands where labels do.
+        ends = (table.columns[0], table.columns[-1])
+        labels = [c for c in free if kinds.holds_words(c) and (c in ends or not kinds.is_constant(c))]
+        if len(labels) > 1:
+            labels = [column for column in labels if not kinds.is_constant(column)] or labels
+        numbers = [column.number for column in free + inputs if column.numeric]
+        if len(labels) == 1 and numbers and min(numbers) < labels[0].number < max(numbers):
+            raise SidestepError(
+                f"{labels[0]} holds text but stands among the numbers, so it may not be the label. "
+                f"If it is, give --target {labels[0].number}; if not, name the right column with --target."
+            )
+    # Some rows named and some not is how a recording by both keys and joystick looks.
+    if axes and (len(labels) != 1 or labels[0].numeric or "" in labels[0].values):
+        return axes
+    if len(labels) > 1:
+        raise SidestepError(f"Any of {listed(labels)} could be the label. Choose one with --target.")
+    if found := labels or [column for column in free if kinds.is_motor(column)]:
+        return found
+    hint = ", or give --robot if columns are named after its motors" if table.has_header and not robot else ""
+    raise SidestepError(
+        f"None of its {len(table.columns)} column(s) is plainly what the robot did: there is no text label, "
+        f"and no name such as action or motor. Name the column(s) with --target (as in --target 1-2){hint}. "
+        "A log of readings alone cannot teach."
+    )
+
+
+def _axis_columns(table: Table, free: list[Column], robot: Robot) -> list[Column]:
+    """The robot's axes, in its order, whether called `left`, `command_left` or `Motor L`."""
+    found = []
+    for axis in robot.layout.axes:
+        exact = [column for column in all_by_name(table, [COMMAND + axis, axis]) if column in free]
+        motors = [c for c in free if kinds.is_motor(c) and kinds.words(c) & {axis, axis[0]}]
+        if column := exact[0] if exact else motors[0] if len(motors) == 1 else None:
+            found.append(column)
+    return found if len(set(found)) == len(robot.layout.axes) else []
+
+
+def _not_an_input(column: Column, robot: Robot | None) -> str | None:
+    if not column.numeric:
+        return "text"
+    if kinds.is_motor(column) or kinds.is_named_label(column):
+        return "what the robot did, which would give the answer away"
+    # Without a name, a column that never changes may be one beam of many, and its place is all it has.
+    idle = column.name and not kinds.is_distance(column) and not robot and kinds.is_constant(column)
+    return "never changes" if idle and len(column.values) >= ENOUGH_TO_CALL_CONSTANT else None
+
+
+def _check_one_example_a_row(columns: list[Column]) -> None:
+    for column in columns:
+        if column.numeric and not kinds.is_distance(column) and (length := kinds.sweep_length(column)):
+            raise SidestepError(
+                f"{column} counts up again every {length} rows, like the angle of a scan, so a row seems to "
+                "be one beam and not one example. Rearrange it as one scan a row, or, if each row is an "
+                "example, choose columns with --inputs and --target."
+            )
+
+
+def _check_inputs(inputs: list[Column], left_out: dict[Column, str], robot: Robot | None) -> None:
+    for column, reason in left_out.items():
+        if reason == "text" and not kinds.holds_words(column):
+            raise SidestepError(
+                f"{column} holds values such as {max(column.values[:100])[:40]!r}, which are not plain "
+                "numbers. Remove their units or separators, or leave the column out by giving --inputs."
+            )
+    if not inputs:
+        why = "; ".join(f"{column}: {reason}" for column, reason in list(left_out.items())[:4])
+        raise SidestepError(f"It has no readings ({why or 'only a target'}). Name them with --inputs.")
+    if not robot and not any(column.name for column in inputs) and kinds.alternate(inputs):
+        first, last = inputs[0].number, inputs[-1].number
+        raise SidestepError(
+            "Its columns seem to come in pairs, such as a distance and a signal strength. Give "
+            f"--inputs {first}-{last}:2 for the first of each pair, or --inputs {first}-{last} for all."
+        )
+
+
+def _check_sensors(table: Table, inputs: list[Column], robot: Robot, chosen: bool) -> None:
+    names = robot.layout.names
+    found = all_by_name(table, names)
+    if not chosen and any(found) and not all(found):
+        raise SidestepError(
+            f"It has no column for {robot.name}'s sensor {names[found.index(None)]!r}. "
+            f"Rename the column, or give all {len(names)} in the robot's order with --inputs."
+        )
+    if len(inputs) != len(names):
+        raise SidestepError(
+            f"It has {len(inputs)} input(s) ({listed(inputs)}), but {robot.name} has {len(names)} readings. "
+            "Choose that many with --inputs, or give another --robot."
+        )
