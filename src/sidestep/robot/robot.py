@@ -14,10 +14,11 @@ from sidestep.files import PathLike, read_text
 from sidestep.model import Format, Model
 from sidestep.robot.body import Body
 from sidestep.robot.layout import MOST_CHANNELS, Channel, Layout
-from sidestep.robot.sensors import Lidar, Ranger, Sensor
+from sidestep.robot.sensors import Bumper, Lidar, Ranger, Sensor
 
 BUILT_IN = Path(__file__).with_name("builtin")
 MOST_MEGABYTES = 1
+MOST_BUMPERS = 16
 DEFAULT_TURN = 0.6
 
 
@@ -67,10 +68,16 @@ class Robot(Model):
                 )
         if sum(getattr(sensor, "beams", 1) for sensor in self.sensors) > MOST_CHANNELS:
             raise ValueError(f"Its sensors give more than {MOST_CHANNELS:,} readings. Use fewer beams.")
+        if len(self.bumpers) > MOST_BUMPERS:
+            raise ValueError(f"It has {len(self.bumpers)} bumpers; the limit is {MOST_BUMPERS}. Use wider ones.")
         name, uses = Counter(self.layout.names + list(axes)).most_common(1)[0]
         if uses > 1:
             raise ValueError(f"The name {name!r} is taken by another sensor or a motor. Rename the sensor.")
         return self
+
+    @property
+    def bumpers(self) -> list[Bumper]:
+        return [sensor for sensor in self.sensors if isinstance(sensor, Bumper)]
 
     @cached_property
     def layout(self) -> Layout:

@@ -80,7 +80,7 @@ class Bumper(Model):
     kind: Literal["bumper"] = "bumper"
     name: str = ""
     angle: Angle = 0
-    spread: float = Field(90, ge=6, le=360)
+    spread: float = Field(90, gt=0, le=360)
 
 
 class Blocked(Model):

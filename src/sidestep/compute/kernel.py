@@ -1,0 +1,64 @@
+"""The decorators that compile the engine's inner loops."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# One element of a NumPy record array, as compiled code sees it: its fields are attributes.
+Record = Any
+
+# Without the runtime ("nrt") a function cannot allocate, and so need not count references to arrays.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _cache_folder() -> Path:
+    """A folder named for all compiled source: Numba's own check misses a change in a callee's file."""
+    digest = hashlib.sha256()
+    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
+        source = file.read_bytes()
+        if b"sidestep.compute" in source or file.parent.name == "compute":
+            digest.update(source)
+    root = Path(numba.config.CACHE_DIR) if numba.config.CACHE_DIR else user_cache_path("sidestep")
+    return root / f"compiled-{digest.hexdigest()[:16]}"
+
+
+CACHE = _cache_folder()
+
+
+def _entry_point(function: Function, allocates: bool) -> Function:
+    compiled = numba.njit(nogil=True, _nrt=allocates, **_OPTIONS)(function)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE)
+    with suppress(RuntimeError):  # nowhere to write: compile at every start
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = usual
+    return compiled
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It lets other threads run, and is cached on disk."""
+    return _entry_point(function, allocates=False)
+
+
+def allocating_kernel(function: Function) -> Function:
+    """A kernel that may create arrays."""
+    return _entry_point(function, allocates=True)
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only compiled code calls, into each of its callers."""
+    return numba.njit(_nrt=False, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+
+
+def specialised(function: Any, *arguments: object) -> Callable[..., Any]:
+    """A kernel compiled for the types of these arguments, which saves a microsecond a call on checking them.
+
+    The caller must always pass the same types, down to each array's dtype and layout.
+    """
+    return function.compile(tuple(numba.typeof(argument) for argument in arguments))

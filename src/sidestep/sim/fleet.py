@@ -1,0 +1,150 @@
+"""Many simulated robots, stepped together."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from sidestep.compute import cores
+from sidestep.compute.kernel import kernel, specialised
+from sidestep.errors import SidestepError, valid_seed, whole_number
+from sidestep.robot.robot import Robot
+from sidestep.sim.motion import HORIZON, STATE, body_table, move
+from sidestep.sim.scene import Scene, pack
+from sidestep.sim.sensing import probe_table, read
+from sidestep.sim.starts import check_free, scattered
+from sidestep.world.world import World
+
+MOST_ROBOTS = 1_000_000
+_WORTH_A_THREAD = 1024  # probes to read, or bodies to move
+
+
+@kernel
+def _sense(scene: Scene, probes: NDArray, state: NDArray, readings: NDArray, first: int, last: int) -> None:
+    for index in range(first, last):
+        read(scene, probes, state[index], readings, index)
+
+
+@kernel
+def _drive(scene: Scene, body: NDArray, state: NDArray, commands: NDArray, first: int, last: int) -> bool:
+    for row in range(len(commands)):
+        for axis in range(commands.shape[1]):
+            if math.isnan(commands[row, axis]):
+                return False
+    for index in range(first, last):
+        move(scene, body[0], state[index], commands, index)
+    return True
+
+
+class Fleet:
+    """`copies` robots in each world, world after world. They neither see nor touch one another.
+
+    Copy 0 starts at its world's start; the others anywhere that can be reached from there.
+    A robot's start and noise depend only on the seed, its world's index and its copy's number.
+    """
+
+    def __init__(self, robot: Robot, worlds: World | Iterable[World], copies: int = 1, seed: int = 0) -> None:
+        self.robot = robot
+        self.worlds = [worlds] if isinstance(worlds, World) else list(worlds)
+        if not self.worlds or not all(isinstance(world, World) for world in self.worlds):
+            raise SidestepError("Give a list of one or more worlds, such as [World.load('room.json')].")
+        self.copies = whole_number("copies", copies, 1, MOST_ROBOTS // len(self.worlds))
+        radius = robot.body.radius
+        self.scene = pack(self.worlds, max(HORIZON * radius, float(robot.layout.reaches.max())))
+        self.body, self.probes = body_table(robot), probe_table(robot)
+        self.state = np.zeros(len(self.worlds) * self.copies, STATE)
+        self.state["world"] = np.repeat(np.arange(len(self.worlds)), self.copies)
+
+        draws, poses = [], []
+        for index, world in enumerate(self.worlds):
+            check_free(self.scene, index, world, radius, *world.start[:2])
+            draws.append(np.random.default_rng([valid_seed(seed), index]).random((self.copies, 6)))
+            poses.append(np.array([world.start]))
+            if self.copies > 1:
+                poses.append(scattered(self.scene, index, world, radius, draws[-1][1:, :4]))
+        self._put(np.concatenate(poses))
+        key, stronger_side = np.concatenate(draws)[:, 4:].T
+        self.state["key"] = key * 2.0**63
+        self.state["imbalance"] = np.where(stronger_side < 0.5, -1, 1) * robot.body.mismatch
+
+        self._count = len(self.state)
+        self._readings_shape = self._count, len(robot.layout.channels)
+        self._commands_shape = self._count, len(robot.body.axes)
+        self._least_to_sense = max(1, _WORTH_A_THREAD // len(self.probes))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def sense(self) -> NDArray[np.float32]:
+        """Readings as (robots, channels), in the order of the sensor table."""
+        readings = np.empty(self._readings_shape, np.float32)
+        if self._count <= self._least_to_sense:
+            self._sense(readings, 0, self._count)
+        else:
+            cores.in_slices(partial(self._sense, readings), self._count, self._least_to_sense)
+        return readings
+
+    def drive(self, commands: ArrayLike) -> None:
+        """Drive for one period. `commands` is (robots, axes), or one command for all; it is clipped to -1..1."""
+        try:
+            table = np.array(commands, np.float32, order="C")
+            if table.shape != self._commands_shape:
+                table = np.broadcast_to(table.reshape(1, self._commands_shape[1]), self._commands_shape).copy()
+        except (TypeError, ValueError):
+            raise SidestepError(
+                f"Commands must be numbers in the shape {self._commands_shape}: a row for each robot, of "
+                f"{', '.join(self.robot.body.axes)}. For a named action, use robot.commands(name)."
+            ) from None
+        if self._count <= _WORTH_A_THREAD:
+            driven = self._drive(table, 0, self._count)
+        else:
+            driven = all(cores.in_slices(partial(self._drive, table), self._count, _WORTH_A_THREAD))
+        if not driven:
+            raise SidestepError("A command is NaN, so no robot moved. Give numbers from -1 to 1.")
+
+    @property
+    def poses(self) -> NDArray[np.float64]:
+        """A copy of x, y and heading, as (robots, 3). Use `place` to move robots by hand."""
+        x, y = self.centres.T
+        return np.column_stack([self.state["x"] + x, self.state["y"] + y, self.state["heading"]])
+
+    @property
+    def touching(self) -> NDArray[np.bool_]:
+        """Whether each robot touched something during the last period."""
+        return self.state["touches"] != 0
+
+    @property
+    def centres(self) -> NDArray[np.float64]:
+        """For each robot, the point of its world from which the kernels measure."""
+        grids = self.scene.grids
+        return np.column_stack([grids["centre_x"], grids["centre_y"]])[self.state["world"]]
+
+    def place(self, poses: ArrayLike) -> None:
+        """Pick every robot up and put it down at its row of x, y and heading."""
+        table = np.array(poses, np.float64, ndmin=2)
+        if table.shape != (self._count, 3) or not np.isfinite(table).all():
+            raise SidestepError(f"Poses must be finite numbers in the shape {(self._count, 3)}: x, y, heading.")
+        for index, (x, y, _) in zip(self.state["world"].tolist(), table, strict=True):
+            check_free(self.scene, index, self.worlds[index], self.robot.body.radius, x, y)
+        self._put(table)
+
+    @cached_property
+    def _sense(self) -> Callable[..., None]:
+        return self._bound(_sense, self.probes)
+
+    @cached_property
+    def _drive(self) -> Callable[..., bool]:
+        return self._bound(_drive, self.body)
+
+    def _bound(self, step: Callable[..., Any], table: NDArray[Any]) -> Callable[..., Any]:
+        fixed = self.scene, table, self.state
+        return partial(specialised(step, *fixed, np.empty((1, 1), np.float32), 0, 0), *fixed)
+
+    def _put(self, poses: NDArray[np.float64]) -> None:
+        state, heading = self.state, poses[:, 2]
+        state["x"], state["y"] = (poses[:, :2] - self.centres).T
+        state["heading"], state["cos"], state["sin"] = heading, np.cos(heading), np.sin(heading)
+        state[["clearance", "away_x", "away_y", "touches", "blocked"]] = 0

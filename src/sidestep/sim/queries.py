@@ -1,0 +1,104 @@
+"""The two questions that are ever asked of a scene: what do these rays hit, and what is nearest?"""
+
+import math
+
+import numpy as np
+
+from sidestep.compute import lanes
+from sidestep.compute.kernel import Record, inner
+from sidestep.compute.lanes import Lanes, load, where
+from sidestep.sim.scene import Scene, near_span
+
+_SLACK = 1e-4  # m; the quick tests that discard pieces err this far toward keeping them
+
+
+@inner
+def _in_wedge(block: Record, x: float, y: float, height: float, right: tuple, left: tuple) -> int:
+    """One bit for each piece that is tall enough, faces (x, y), and overlaps the wedge from right to left."""
+    ax, ay, bx, by = load(block.ax, 0) - x, load(block.ay, 0) - y, load(block.bx, 0) - x, load(block.by, 0) - y
+    margin = load(block.radius, 0) + _SLACK
+    a_from_right = right[0] * ay - right[1] * ax
+    b_from_right = right[0] * by - right[1] * bx
+    a_to_left = ax * left[1] - ay * left[0]
+    starts_inside = (a_from_right + margin >= 0) & (a_to_left + margin >= 0)
+    crosses_right_edge = (a_from_right <= 0) & (b_from_right + margin >= 0)
+    visible = (ax * by >= ay * bx) & (load(block.height, 0) > height)
+    return lanes.bits((starts_inside | crosses_right_edge) & visible)
+
+
+@inner
+def _hit(block: Record, piece: int, x: float, y: float, dx: Lanes, dy: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """How far each ray goes to one piece (infinity if it misses), and the normal there."""
+    ax, ay, radius = block.ax[piece] - x, block.ay[piece] - y, block.radius[piece]
+    a_along, a_left = dx * ax + dy * ay, dx * ay - dy * ax
+    if radius > 0:
+        distance = a_along - lanes.sqrt(radius * radius - a_left * a_left)  # NaN for a miss
+        nx, ny = (dx * distance - ax) / radius, (dy * distance - ay) / radius
+        return where(distance > 0, distance, math.inf), nx, ny
+    bx, by = block.bx[piece] - x, block.by[piece] - y
+    b_along, b_left = dx * bx + dy * by, dx * by - dy * bx
+    # Two faces compute the very same number for the corner that they share, so no ray slips between them.
+    between = (a_left <= 0) & (b_left >= 0)
+    distance = a_along + (b_along - a_along) * (a_left / (a_left - b_left))
+    distance = where(between & (distance > 0), distance, math.inf)
+    return distance, lanes.full(block.nx[piece]), lanes.full(block.ny[piece])
+
+
+@inner
+def cast(
+    scene: Scene, world: int, x: float, y: float, height: float, dx: Lanes, dy: Lanes, reach: float
+) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Cast 16 unit rays, which run anticlockwise over at most half a turn.
+
+    Returns each ray's length (`reach` if it hits nothing), and the normal and hardness of what it hit.
+    """
+    distance = lanes.full(reach)
+    nx = ny = hard = lanes.full(0)
+    first, last = near_span(scene, world, x, y)
+    for index in range(first, last):
+        near: Record = scene.near[index]
+        if lanes.bits(distance > near.gap) == 0:
+            break
+        along = dx * (near.x - x) + dy * (near.y - y)
+        aside = lanes.absolute(dx * (near.y - y) - dy * (near.x - x))
+        rays = lanes.bits((aside <= near.radius) & (along + near.radius > 0) & (along - near.radius < distance))
+        if rays == 0:
+            continue
+        right, left = lanes.first_bit(rays), lanes.last_bit(rays)
+        right_edge = lanes.lane(dx, right), lanes.lane(dy, right)
+        left_edge = lanes.lane(dx, left), lanes.lane(dy, left)
+        block: Record = scene.blocks[near.block]
+        pieces = _in_wedge(block, x, y, height, right_edge, left_edge)
+        while pieces:
+            piece = lanes.first_bit(pieces)
+            pieces &= pieces - 1
+            length, piece_nx, piece_ny = _hit(block, piece, x, y, dx, dy)
+            nearer = length < distance
+            distance = lanes.minimum(length, distance)
+            nx, ny = where(nearer, piece_nx, nx), where(nearer, piece_ny, ny)
+            hard = where(nearer, block.hard[piece], hard)
+    return distance, nx, ny, hard
+
+
+@inner
+def nearest(scene: Scene, world: int, x: float, y: float, reach: float) -> tuple[float, float, float]:
+    """The distance to the nearest surface (at most `reach`), and a vector that points away from it."""
+    distance = lanes.full(reach)
+    away_x = away_y = lanes.full(0)
+    first, last = near_span(scene, world, x, y)
+    for index in range(first, last):
+        near: Record = scene.near[index]
+        if lanes.bits(distance < near.gap) != 0:
+            break
+        block: Record = scene.blocks[near.block]
+        px, py = np.float32(x) - load(block.ax, 0), np.float32(y) - load(block.ay, 0)
+        nx, ny = load(block.nx, 0), load(block.ny, 0)  # the face itself runs along (ny, -nx)
+        along = lanes.minimum(lanes.maximum(px * ny - py * nx, 0), load(block.length, 0))
+        px, py = px - along * ny, py + along * nx
+        length = lanes.sqrt(px * px + py * py) - load(block.radius, 0)
+        nearer = length < distance
+        distance = lanes.minimum(length, distance)
+        away_x, away_y = where(nearer, px, away_x), where(nearer, py, away_y)
+    least = lanes.lowest(distance)
+    which = lanes.first_bit(lanes.bits(distance <= least))
+    return least, lanes.lane(away_x, which), lanes.lane(away_y, which)

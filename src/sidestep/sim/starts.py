@@ -1,0 +1,78 @@
+"""Where robots start: at the world's start, or anywhere that they could drive to from it."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.compute.kernel import kernel
+from sidestep.errors import SidestepError
+from sidestep.sim.motion import HORIZON
+from sidestep.sim.queries import nearest
+from sidestep.sim.scene import Scene
+from sidestep.world.world import World
+
+_FARTHEST = 2048  # radii from the start, along x or y, that other copies may be put
+_ROUNDING = 1e-5  # m; a robot may start just touching
+
+
+@kernel
+def _flood(
+    scene: Scene, world: int, radius: float, xs: NDArray, ys: NDArray, start: int, gaps: NDArray, queue: NDArray
+) -> int:
+    """Queue the grid points that a body reaches from `start`, note their clearance, and return their count.
+
+    The points are a radius apart, so no wall fits between two that are both free.
+    """
+    columns, found, done = len(xs), 0, -1
+    point = start
+    while done < found:
+        for step in range(5):
+            column, row = point % columns + (0, 1, -1, 0, 0)[step], point // columns + (0, 0, 0, 1, -1)[step]
+            other = row * columns + column
+            if 0 <= column < columns and 0 <= row < len(ys) and gaps[other] == 0:
+                gap = nearest(scene, world, xs[column], ys[row], HORIZON * radius)[0] - radius
+                gaps[other] = gap if gap != 0 else 1e-9  # 0 marks a point not yet measured
+                if gap > -_ROUNDING:
+                    queue[found] = other
+                    found += 1
+        done += 1
+        point = queue[min(done, len(queue) - 1)]
+    return found
+
+
+def _free_points(scene: Scene, index: int, radius: float, xs: NDArray, ys: NDArray, start: int) -> NDArray:
+    """Rows of x, y and clearance; the first is the start, if that is free."""
+    grid = scene.grids[index]
+    gaps, queue = np.zeros(len(xs) * len(ys), np.float32), np.empty(len(xs) * len(ys), np.int32)
+    local_xs, local_ys = xs - grid["centre_x"], ys - grid["centre_y"]
+    points = queue[: _flood(scene, index, radius, local_xs, local_ys, start, gaps, queue)]
+    return np.column_stack([xs[points % len(xs)], ys[points // len(xs)], gaps[points]])
+
+
+def check_free(scene: Scene, index: int, world: World, radius: float, x: float, y: float) -> None:
+    """Refuse a place where the body would overlap something."""
+    inside = any(shape.covers(x, y) for shape in world.shapes)
+    if inside or len(_free_points(scene, index, radius, np.array([x]), np.array([y]), 0)) == 0:
+        raise SidestepError(
+            f"A robot cannot start at ({x:g}, {y:g}) in {world.name!r}: it would be inside "
+            + ("a solid shape. (To enclose a room, use a 'wall', not a 'polygon'.)" if inside else "a wall.")
+            + f" Move the start at least {radius:g} m, the robot's radius, from every shape."
+        )
+
+
+def scattered(scene: Scene, index: int, world: World, radius: float, draws: NDArray[np.float64]) -> NDArray:
+    """A pose for each row of four uniform draws, a radius or more from everything where there is room."""
+    left, bottom, right, top = world.bounds
+    x, y, _ = world.start
+
+    def steps(extent: float) -> int:
+        return min(int(extent / radius), _FARTHEST)
+
+    xs = x + radius * np.arange(-steps(x - left), steps(right - x) + 1)
+    ys = y + radius * np.arange(-steps(y - bottom), steps(top - y) + 1)
+    points = _free_points(scene, index, radius, xs, ys, steps(y - bottom) * len(xs) + steps(x - left))
+    roomy = points[points[:, 2] >= min(1.5 * radius, points[:, 2].max())]
+    chosen = roomy[(draws[:, 0] * len(roomy)).astype(int)]
+    nudge = np.clip(chosen[:, 2:] / 3, 0, radius / 2) * (draws[:, 1:3] * 2 - 1) / math.sqrt(2)
+    return np.column_stack([chosen[:, :2] + nudge, (draws[:, 3] - 0.5) * math.tau])
