@@ -72,6 +72,9 @@ def read(file: Path, robot: Robot | None) -> tuple[Layout, Rows]:
         )
     numbers, labels = _cells(file, lines, header, at)
     readings, commands = numbers[:, len(LEADING) : at], numbers[:, at:]
+    if robot:  # the file may have been edited by hand
+        loosely = {name.casefold(): name for name in robot.actions}
+        labels = [x if x in robot.actions else loosely.get(x.strip().casefold(), x) for x in labels]
     actions = np.array(labels, np.str_)
     try:
         layout = robot.layout if robot else _layout(names, axes, readings)

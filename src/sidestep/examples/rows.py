@@ -112,11 +112,13 @@ def checked_episodes(given: ArrayLike, count: int) -> NDArray[np.int64]:
 
 
 def _one_a_row(what: str, given: ArrayLike, count: int) -> NDArray[np.float64]:
-    problem = SidestepError(f"{what} must be {count:,} finite numbers, one a row, not {reprlib.repr(given)}.")
+    problem = SidestepError(f"{what} must be {count:,} numbers, one a row, not {reprlib.repr(given)}.")
     try:
         values = np.array(given, np.float64)
     except (TypeError, ValueError, OverflowError):
         raise problem from None
-    if values.shape != (count,) or not np.isfinite(values).all():
+    if values.shape != (count,):
         raise problem
+    for row in np.flatnonzero(~np.isfinite(values))[:1]:
+        raise SidestepError(f"Row {row + 1} has {values[row]} among the {what}. Give it a number.")
     return values

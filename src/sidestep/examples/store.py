@@ -192,7 +192,8 @@ class Examples:
                 _follow_actions(rows, self.robot)
             if known:
                 ids = np.concatenate([known[0], ids])
-                rows = Rows._make(np.concatenate(pair) for pair in zip(known[1], rows, strict=True))
+                pairs: Iterator[Any] = zip(known[1], rows, strict=True)
+                rows = Rows._make(np.concatenate(pair) for pair in pairs)
             for array in (ids, *rows):
                 array.flags.writeable = False
             self._cache, self._version, self._behind = (ids, rows), version, False

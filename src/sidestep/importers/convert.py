@@ -133,7 +133,7 @@ def _commands(table: Table, columns: list[Column], robot: Robot | None) -> NDArr
 def _layout(table: Table, inputs: list[Column], axes: list[Column], notes: list[str]) -> Layout:
     reaches = {}
     for column in inputs:
-        seen = np.isfinite(column.numbers())
+        seen = np.abs(column.numbers()) <= np.finfo(np.float32).max
         # Only a gap shows how this sensor says "nothing seen". Without one, its 0 may well mean touching.
         if not seen.all() and kinds.may_be_distance(column):
             reaches[column] = float(column.values[seen].max(initial=0)) or 1.0

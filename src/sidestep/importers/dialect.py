@@ -39,7 +39,7 @@ def split(lines: Iterable[str], separator: str) -> Iterator[Line]:
         lines = (line.strip() for line in lines)
     if separator != ";":
         lines = (line.rstrip(" ").removesuffix(";") for line in lines)  # some loggers end each line so
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True)
     done = 0
     try:
         for cells in reader:
@@ -82,9 +82,8 @@ def find_start(sample: list[Line]) -> Start:
     def is_row(line: Line) -> bool:
         return 2 * _count_numbers(line) >= usual_numbers and not is_comment(line)
 
-    full = next(
-        line for line in rows if _count_numbers(line) >= usual_numbers and len(line.cells) >= usual_length - 1
-    )
+    rich = [line for line in rows if _count_numbers(line) >= usual_numbers]
+    full = next((line for line in rich if len(line.cells) >= usual_length - 1), rich[0])
     above = [line for line in sample if line.number < full.number]
     headers = [line for line in above if _is_header(line, width, usual_length)]
     # Of names and a row of units, the names repeat less.

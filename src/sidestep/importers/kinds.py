@@ -20,6 +20,7 @@ LABEL = _set("label labels class action target command cmd direction decision mo
 MOTOR = _set("motor motors wheel pwm steer steering throttle command cmd")
 SPEED = _set("speed vel velocity power")
 MEASURED = _set("encoder enc ticks current odom odometry temp temperature voltage measured drop")
+REMARK = _set("note notes comment comments remark remarks source file filename")
 DISTANCE = _set("dist distance distances range ranges sonar ultrasonic ultrasound ping lidar laser tof cm mm")
 # Names that say only where a sensor is, or which it is.
 VAGUE = _set("left right front back rear middle centre center side sensor ir us beam scan ray reading col")
@@ -61,12 +62,13 @@ def is_counter(column: Column) -> bool:
     if not column.numeric or is_distance(column):
         return False
     steps = np.diff(column.values[np.isfinite(column.values)])
-    if column.number == 1 and not column.name and len(steps) >= 4 and (steps == 1).all():
-        return True
     rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-    if column.number == 1 and not column.name and falls == 0 and rises >= 4 and column.values[0] > 1e8:
-        return True  # Unix time
-    return rises >= ENOUGH_TO_JUDGE and falls <= 0.02 * rises
+    if column.number == 1 and not column.name and rises >= 2 and not falls:
+        # Where row numbers and Unix time usually stand, a few rows are evidence enough.
+        start = column.values[0]
+        if start > 1e8 or ((steps == 1).all() and (start == 0 or rises >= 4)):
+            return True
+    return rises >= ENOUGH_TO_JUDGE and falls <= 0.02 * rises and not sweep_length(column)
 
 
 def bookkeeping(column: Column) -> str | None:

@@ -55,12 +55,14 @@ def _find_target(table: Table, free: list[Column], robot: Robot | None, inputs: 
     axes = _axis_columns(table, free, robot) if robot else []
     named = [c for c in free if kinds.is_named_label(c) and (not c.numeric or kinds.holds_codes(c))]
     labels = [column for column in named if not column.numeric] or named
+    motors = [column for column in free if kinds.is_motor(column)]
     if not labels and not axes:
         # Unchanging text is more often a device's name than a label, unless it stands where labels do.
         ends = (table.columns[0], table.columns[-1])
         labels = [c for c in free if kinds.holds_words(c) and (c in ends or not kinds.is_constant(c))]
-        if len(labels) > 1:
-            labels = [column for column in labels if not kinds.is_constant(column)] or labels
+        labels = [column for column in labels if not kinds.words(column) & kinds.REMARK]
+        varying = [column for column in labels if not kinds.is_constant(column)]
+        labels = varying if varying or motors else labels
         numbers = [column.number for column in free + inputs if column.numeric]
         if len(labels) == 1 and numbers and min(numbers) < labels[0].number < max(numbers):
             raise SidestepError(
@@ -72,7 +74,7 @@ def _find_target(table: Table, free: list[Column], robot: Robot | None, inputs: 
         return axes
     if len(labels) > 1:
         raise SidestepError(f"Any of {listed(labels)} could be the label. Choose one with --target.")
-    if found := labels or [column for column in free if kinds.is_motor(column)]:
+    if found := labels or motors:
         return found
     hint = ", or give --robot if columns are named after its motors" if table.has_header and not robot else ""
     raise SidestepError(

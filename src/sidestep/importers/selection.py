@@ -22,7 +22,7 @@ def select(table: Table, text: str, option: str) -> list[Column]:
 
 def plain(name: str) -> str:
     """A name or a label, less the differences that people do not mean."""
-    return " ".join(name.casefold().split())
+    return " ".join(name.casefold().replace("_", " ").split())
 
 
 def by_name(table: Table, name: str) -> Column | None:

@@ -144,7 +144,7 @@ def _rows(lines: Iterator[Line], start: Start) -> tuple[list[int], list[str]]:
                 "Correct or delete it; tables of different shapes belong in separate files."
             )
         numbers.append(number)
-        rows.append(BETWEEN.join(cells[: start.width]))
+        rows.append(BETWEEN.join(cells[: start.width]).replace("\n", " "))
     if not rows:
         raise SidestepError("It has a header but no rows. Add one example a row.")
     return numbers, rows
@@ -186,7 +186,7 @@ def _columns(
                 codes, words = pd.factorize(values)  # so that equal labels share one object
                 values = np.array([word.strip() for word in words], object)[codes]
             elif values.dtype == object:
-                values = _mended(values, mark, column, lines[first : first + step])
+                values = np.array(_mended(values, mark, column, lines[first : first + step]))
             column.values[first : first + step] = values
     return columns
 
