@@ -32,7 +32,7 @@ class Model(BaseModel):
 
     def changed(self, **changes: object) -> Self:
         """A checked copy with some fields replaced."""
-        return self.from_data(dict(self) | changes, f"The changed {type(self).__name__.lower()}")
+        return self.from_data({name: getattr(self, name) for name in type(self).model_fields} | changes, f"The changed {type(self).__name__.lower()}")
 
     @classmethod
     def _describe(cls, error: ErrorDetails) -> str:

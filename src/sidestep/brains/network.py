@@ -76,7 +76,7 @@ class Network(Learner):
                 f"The loss has diverged to {losses[-1]:.3g}: the steps are too large. "
                 f"Make a fresh start with restart(), at a rate below {self._rate:g} or with smaller inputs."
             )
-        if len(losses) >= _PATIENCE and losses[-1] > 0.7 * self._guessing_loss > 1e-6:
+        if len(losses) >= _PATIENCE and losses[-1] > 0.8 * self._guessing_loss > 1e-6:
             earlier, later = np.array_split(losses[len(losses) // 2 :], 2)
             if later.mean() > 0.99 * earlier.mean():
                 return (

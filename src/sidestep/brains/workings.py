@@ -25,6 +25,7 @@ class Neighbourhood:
     output_names: list[str]
     vote: bool
     unsure: bool
+    input_names: list[str] | None = None
     mirrored: NDArray[np.bool_] | None = None  # which are a Brain's mirror images of those rows
 
     def __str__(self) -> str:
@@ -104,3 +105,17 @@ class Route:
             lines.append(f"  is {name} ({question.value:.4g}) at most {question.threshold:.4g}? {answer}")
         source = "That leads to" if self.trees == 1 else "All the trees together give"
         return "\n".join([*lines, f"{source}: {listed(self.output_names, self.outputs)}."])
+
+
+@dataclass
+class Explanation:
+    """A brain's decision, the inputs that it made of the readings, and its learner's workings."""
+
+    decision: Any
+    words: str
+    inputs: dict[str, float]
+    workings: Neighbourhood | Arithmetic | Route | str
+
+    def __str__(self) -> str:
+        inputs = listed(list(self.inputs), np.array(list(self.inputs.values())))
+        return f"Decision: {self.words}\nInputs: {inputs}\n{self.workings}"

@@ -29,6 +29,11 @@ class Layout(Model):
         return [channel.name for channel in self.channels]
 
     @property
+    def summary(self) -> str:
+        names = ", ".join(self.names[:8]) + (", ..." if len(self.channels) > 8 else "")
+        return f"{len(self.channels)} reading{'s' * (len(self.channels) > 1)} ({names})"
+
+    @property
     def reaches(self) -> NDArray[np.float32]:
         """Each channel's reach, or 0 where it is not a range sensor."""
         return np.array([channel.reach or 0 for channel in self.channels], np.float32)
@@ -40,9 +45,8 @@ class Layout(Model):
         except (TypeError, ValueError):
             raise SidestepError("Readings must be numbers, the same count in every row.") from None
         if table.ndim != 2 or table.shape[1] != len(self.channels):
-            names = ", ".join(self.names[:8]) + (", ..." if len(self.channels) > 8 else "")
             raise SidestepError(
-                f"Expected {len(self.channels)} readings a row ({names}) but got shape {np.shape(readings)}. "
+                f"Expected {self.summary} in each row but got shape {np.shape(readings)}. "
                 "Are they from a robot with other sensors?"
             )
         if not np.isfinite(table).all():

@@ -79,6 +79,20 @@ class Robot(Model):
     def bumpers(self) -> list[Bumper]:
         return [sensor for sensor in self.sensors if isinstance(sensor, Bumper)]
 
+    @property
+    def kinds(self) -> list[str]:
+        """The kind of sensor behind each channel."""
+        return [sensor.kind for sensor, _ in self.aims]
+
+    @cached_property
+    def aims(self) -> list[tuple[Sensor, float]]:
+        """For each channel, its sensor and where it points, in degrees."""
+        return [
+            (sensor, angle)
+            for sensor in self.sensors
+            for angle in (sensor.angles if isinstance(sensor, Ranger) else [getattr(sensor, "angle", 0.0)])
+        ]
+
     @cached_property
     def layout(self) -> Layout:
         """Its channels, in the order of the sensor table, and its axes."""

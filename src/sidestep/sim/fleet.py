@@ -12,7 +12,7 @@ from sidestep.compute import cores
 from sidestep.compute.kernel import kernel, specialised
 from sidestep.errors import SidestepError, valid_seed, whole_number
 from sidestep.robot.robot import Robot
-from sidestep.sim.motion import HORIZON, STATE, body_table, move
+from sidestep.sim.motion import HORIZON, STATE, body_table, move, put
 from sidestep.sim.scene import Scene, pack
 from sidestep.sim.sensing import probe_table, read
 from sidestep.sim.starts import check_free, scattered
@@ -87,6 +87,12 @@ class Fleet:
             cores.in_slices(partial(self._sense, readings), self._count, self._least_to_sense)
         return readings
 
+    def sense_from(self, state: NDArray[Any]) -> NDArray[np.float32]:
+        """The same for a copy of some of `self.state`."""
+        readings = np.empty((len(state), self._readings_shape[1]), np.float32)
+        _sense(self.scene, self.probes, state, readings, 0, len(state))
+        return readings
+
     def drive(self, commands: ArrayLike) -> None:
         """Drive for one period. `commands` is (robots, axes), or one command for all; it is clipped to -1..1."""
         try:
@@ -122,6 +128,14 @@ class Fleet:
         grids = self.scene.grids
         return np.column_stack([grids["centre_x"], grids["centre_y"]])[self.state["world"]]
 
+    @cached_property
+    def goals(self) -> NDArray[np.float64]:
+        """For each world, its goal's x and y from that point, and its radius: 0 where there is no goal."""
+        goals = np.array([world.goal or (0.0, 0.0, 0.0) for world in self.worlds])
+        goals[:, 0] -= self.scene.grids["centre_x"]
+        goals[:, 1] -= self.scene.grids["centre_y"]
+        return goals
+
     def place(self, poses: ArrayLike) -> None:
         """Pick every robot up and put it down at its row of x, y and heading."""
         table = np.array(poses, np.float64, ndmin=2)
@@ -144,7 +158,5 @@ class Fleet:
         return partial(specialised(step, *fixed, np.empty((1, 1), np.float32), 0, 0), *fixed)
 
     def _put(self, poses: NDArray[np.float64]) -> None:
-        state, heading = self.state, poses[:, 2]
-        state["x"], state["y"] = (poses[:, :2] - self.centres).T
-        state["heading"], state["cos"], state["sin"] = heading, np.cos(heading), np.sin(heading)
-        state[["clearance", "away_x", "away_y", "touches", "blocked"]] = 0
+        x, y = (poses[:, :2] - self.centres).T
+        put(self.state, x, y, poses[:, 2])

@@ -45,6 +45,14 @@ STATE = np.dtype(
 )
 
 
+def put(state: NDArray[Any], x: NDArray[Any], y: NDArray[Any], heading: NDArray[Any]) -> None:
+    """Set robots down at rest."""
+    heading = heading.astype(np.float64)
+    state["x"], state["y"], state["heading"] = x, y, heading
+    state["cos"], state["sin"] = np.cos(heading), np.sin(heading)
+    state[["clearance", "away_x", "away_y", "touches", "blocked", "sent"]] = 0
+
+
 def body_table(robot: Robot) -> NDArray[Any]:
     body, arcs = robot.body, np.zeros((2, WIDTH))
     for index, bumper in enumerate(robot.bumpers):

@@ -1,0 +1,105 @@
+"""Features: how raw readings become a learner's inputs. They are a table, so they save and export as data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.compute.kernel import Record, inner, kernel
+from sidestep.errors import SidestepError
+from sidestep.robot.layout import Layout
+
+# A term is reading x gain + offset. `reach` is its channel's, or 0 if that is not a range sensor.
+TERM = np.dtype([("channel", "<i4"), ("reach", "<f4"), ("gain", "<f4"), ("offset", "<f4")])
+# An input is the sum of some terms or, if `highest`, the highest of them and 0.
+INPUT = np.dtype([("first", "<i4"), ("last", "<i4"), ("highest", "<i4")])
+MEMORY_NAME = "last turn"
+
+
+class Input(NamedTuple):
+    name: str
+    terms: Sequence[tuple[int, float, float]]  # channel, gain, offset
+    highest: bool = False
+
+
+class Tables(NamedTuple):
+    inputs: NDArray[Any]  # INPUT
+    terms: NDArray[Any]  # TERM
+    memory: float  # weight of one more input, the last turn: 1 left, -1 right, 0 none. At 0 it is absent.
+
+
+@inner
+def perceive(tables: Tables, readings: NDArray, last_turn: float, inputs: NDArray) -> None:
+    for index in range(len(tables.inputs)):
+        spec: Record = tables.inputs[index]
+        value = np.float32(0)
+        for position in range(spec.first, spec.last):
+            term: Record = tables.terms[position]
+            reading = readings[term.channel]
+            if term.reach > 0 and not 0 < reading <= term.reach:
+                reading = term.reach  # 0, inf, NaN and over-range all mean "nothing seen"
+            part = reading * term.gain + term.offset
+            value = max(value, part) if spec.highest else value + part
+        inputs[index] = value
+    if tables.memory > 0:
+        inputs[len(tables.inputs)] = tables.memory * last_turn
+
+
+@kernel
+def _perceive_rows(tables: Tables, readings: NDArray, last_turns: NDArray, inputs: NDArray) -> None:
+    for row in range(len(readings)):
+        perceive(tables, readings[row], last_turns[row], inputs[row])
+
+
+@dataclass(frozen=True)
+class Features:
+    description: str
+    names: list[str]
+    tables: Tables
+
+    @classmethod
+    def of(cls, description: str, layout: Layout, inputs: Sequence[Input], memory: float = 0.0) -> Self:
+        reaches = layout.reaches
+        terms = [(channel, reaches[channel], *rest) for each in inputs for channel, *rest in each.terms]
+        ends = np.cumsum([len(each.terms) for each in inputs])
+        specs = [(end - len(each.terms), end, each.highest) for each, end in zip(inputs, ends, strict=True)]
+        names = [each.name for each in inputs] + [MEMORY_NAME] * (memory > 0)
+        return cls(description, names, Tables(np.array(specs, INPUT), np.array(terms, TERM), float(memory)))
+
+    @property
+    def remembers(self) -> bool:
+        return self.tables.memory > 0
+
+    @property
+    def is_pooled(self) -> bool:
+        return bool(self.tables.inputs["highest"].any())
+
+    def joined(self, other: Self) -> Self:
+        """These inputs and memory, and those of `other`'s inputs whose names are new."""
+        ours, theirs = self.tables, other.tables
+        new = [index for index, name in enumerate(other.names[: len(theirs.inputs)]) if name not in self.names]
+        if not new:
+            return self
+        added = theirs.inputs[new]
+        added["first"] += len(ours.terms)
+        added["last"] += len(ours.terms)
+        names = self.names[: len(ours.inputs)] + [other.names[index] for index in new] + self.names[len(ours.inputs) :]
+        tables = Tables(np.concatenate([ours.inputs, added]), np.concatenate([ours.terms, theirs.terms]), ours.memory)
+        return type(self)(f"{self.description}, and {other.description}", names, tables)
+
+    def __call__(self, readings: NDArray[np.float32], last_turns: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The inputs for each row of readings."""
+        inputs = np.empty((len(readings), len(self.names)), np.float32)
+        _perceive_rows(self.tables, np.require(readings, "f4", "CW"), np.require(last_turns, "f4", "CW"), inputs)
+        return inputs
+
+    def check(self, layout: Layout) -> None:
+        """Refuse tables, read from a file, that point outside the readings or themselves."""
+        inputs, terms, _ = self.tables
+        spans = (inputs["first"] >= 0) & (inputs["last"] <= len(terms))
+        channels = (terms["channel"] >= 0) & (terms["channel"] < len(layout.channels))
+        numbers = np.isfinite(terms["gain"]) & np.isfinite(terms["offset"])
+        if not (spans.all() and (channels & numbers).all() and len(self.names) == len(inputs) + self.remembers):
+            raise SidestepError("Its features do not fit its sensors.")

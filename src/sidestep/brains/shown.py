@@ -1,0 +1,46 @@
+"""Examples as plain arrays: what training works on, and what a brain keeps so that it can practise."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.examples.store import Examples
+
+
+class Shown(NamedTuple):
+    readings: NDArray[np.float32]  # "nothing seen" is always the channel's reach
+    commands: NDArray[np.float32]  # (rows, axes); for a timed action, its mean
+    actions: NDArray[np.str_]  # every row's action, or all "" if they are not all named
+    episodes: NDArray[np.int64]
+    rows: NDArray[np.int64]  # each one's place among the examples
+
+    @classmethod
+    def of(cls, examples: Examples) -> Self:
+        reaches, readings, commands = examples.layout.reaches, examples.readings, examples.commands.copy()
+        seen = (reaches == 0) | ((readings > 0) & (readings <= reaches))
+        if examples.robot:
+            for action in set(examples.actions.tolist()) - {""}:
+                commands[examples.actions == action] = np.mean(examples.robot.commands(action), axis=0)
+        actions = examples.actions if examples.named else np.full(len(examples), "")
+        return cls(np.where(seen, readings, reaches), commands, actions, examples.episodes, np.arange(len(examples)))
+
+    @property
+    def named(self) -> bool:
+        return bool(self.actions[0])
+
+    @property
+    def begins(self) -> NDArray[np.bool_]:
+        """Which rows do not follow on from the one before."""
+        return np.r_[True, (np.diff(self.episodes) != 0) | (np.diff(self.rows) != 1)]
+
+    def take(self, which: Any) -> Self:
+        return self._make(column[which] for column in self)
+
+    def thinned(self, most: int) -> Self:
+        """At most that many rows, in unbroken stretches spread over the whole."""
+        count, stretch = len(self.rows), max(1, most // 40)
+        if count <= most:
+            return self
+        starts = np.linspace(0, count - stretch, most // stretch).astype(int)
+        return self.take((starts[:, None] + np.arange(stretch)).ravel())

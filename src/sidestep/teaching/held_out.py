@@ -1,0 +1,87 @@
+"""Scoring recipes on blocks of time that they did not learn from.
+
+Rows are never shuffled: each is nearly a copy of the one before, so a shuffled score flatters.
+A brain with a memory is fed its own decisions, never the teacher's.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains.brain import Brain
+from sidestep.brains.scores import HeldOut
+from sidestep.brains.shown import Shown
+from sidestep.brains.workings import listed
+from sidestep.teaching.recipe import Recipe, Subject, cook
+
+BLOCKS = 10
+FEWEST_ROWS = 20
+CLOSE_ENOUGH = 0.1  # numbers match when each is within this share of its axis's span
+_FEWEST_TO_CONDEMN = 50
+
+
+def blocks_of(shown: Shown) -> NDArray[np.int64]:
+    return np.arange(len(shown.rows)) * BLOCKS // len(shown.rows)
+
+
+def decisions(brain: Brain, shown: Shown) -> NDArray[Any]:
+    outputs, choices, _ = brain.follow(shown.readings, shown.begins)
+    return np.asarray(brain.decisions(outputs, choices))
+
+
+def decide_block(recipe: Recipe, subject: Subject, shown: Shown, block: int) -> NDArray[Any]:
+    """The decisions for one block, by a brain that learned from all the others."""
+    inside = blocks_of(shown) == block
+    return decisions(cook(recipe, subject, shown.take(~inside)), shown.take(inside))
+
+
+def decide_all(recipe: Recipe, subject: Subject, shown: Shown) -> NDArray[Any]:
+    return np.concatenate([decide_block(recipe, subject, shown, block) for block in range(BLOCKS)])
+
+
+def matches(subject: Subject, shown: Shown, decided: NDArray[Any]) -> NDArray[np.bool_]:
+    if shown.named:
+        return decided == shown.actions
+    span = 2.0 if subject.robot else np.ptp(shown.commands, axis=0)
+    return (np.abs(decided - shown.commands) <= CLOSE_ENOUGH * span + 1e-6).all(axis=1)
+
+
+def summarise(subject: Subject, shown: Shown, decided: NDArray[Any]) -> HeldOut:
+    right, kinds = matches(subject, shown, decided), shown.actions
+    if shown.named:
+        names, counts = np.unique(kinds, return_counts=True)
+        commonest = names[counts.argmax()]
+        words = repr(str(commonest))
+    else:
+        tried = [*shown.commands[:: 1 + len(kinds) // 100], np.median(shown.commands, axis=0)]
+        commonest = max(tried, key=lambda command: matches(subject, shown, command).sum())
+        words = listed(subject.layout.axes, commonest)
+        if subject.robot:
+            kinds = np.array(["straight on", "turning left", "turning right"])[subject.sides(shown.commands).astype(int)]
+    present = sorted(set(kinds.tolist()) - {""})
+    return HeldOut(
+        share=right.mean(),
+        baseline=matches(subject, shown, commonest).mean(),
+        commonest=words,
+        blocks=BLOCKS,
+        rows=len(right),
+        recall={kind: right[kinds == kind].mean() for kind in present},
+        counts={kind: int((kinds == kind).sum()) for kind in present},
+    )
+
+
+def is_chance(shown: Shown, decided: NDArray[Any]) -> bool:
+    """Whether held-out decisions follow the teacher's no more than luck would have them.
+
+    By luck, the correlation over n rows is about 1 / sqrt(n); four times that does not happen.
+    """
+    if len(decided) < _FEWEST_TO_CONDEMN:
+        return False
+    ours, theirs = decided, shown.commands
+    if shown.named:
+        ours, theirs = (names[:, None] == np.unique(shown.actions) for names in (decided, shown.actions))
+    ours, theirs = ours - ours.mean(axis=0), theirs - theirs.mean(axis=0)
+    correlation = (ours * theirs).sum() / max(math.sqrt(np.square(ours).sum() * np.square(theirs).sum()), 1e-12)
+    return bool(correlation < min(0.3, 4 / math.sqrt(len(decided))))

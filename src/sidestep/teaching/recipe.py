@@ -1,0 +1,185 @@
+"""One way of making a brain from examples."""
+
+import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains import surroundings
+from sidestep.brains.brain import Brain
+from sidestep.brains.features import Features
+from sidestep.brains.moves import side_of
+from sidestep.brains.neighbours import Neighbours
+from sidestep.brains.network import Network
+from sidestep.brains.shown import Shown
+from sidestep.brains.trees import Forest, Trees
+from sidestep.robot.layout import Layout
+from sidestep.robot.robot import Robot
+
+# Speeds are learned as numbers, or as a choice among typical commands, whose tight turns may be made on the spot.
+GROUPINGS = ("none", "typical", "pivot")
+_SIDE_NAMES = {-1: "right", 0: "straight", 1: "left"}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    learner: Any  # not fitted; it is copied
+    features: str = "scaled"
+    ahead: float = 4.0  # radii; the oval of pooled features
+    beside: float = 0.5  # as a share of `ahead`
+    memory: float = 0.0  # weight of the last turn as an input
+    mirror: bool = False  # learn also from each example's mirror image
+    caution: float = 0.0  # radii added to the examples' distances, so that it acts that much sooner
+    lead: int = 0  # periods by which the teacher is taken to have reacted late
+    grouping: str = "none"  # one of GROUPINGS
+
+
+class Subject:
+    """What a recipe needs to know of the robot, worked out once."""
+
+    def __init__(self, layout: Layout, robot: Robot | None) -> None:
+        self.layout, self.robot = layout, robot
+
+    @cached_property
+    def mirror_channels(self) -> NDArray[np.int64] | None:
+        return surroundings.mirror_channels(self.robot) if self.robot else None
+
+    @cached_property
+    def mirror_actions(self) -> dict[str, str]:
+        """Each action's mirror image, where the robot has one."""
+        assert self.robot
+        scripts = {name: np.array(self.robot.commands(name), np.float32) for name in self.robot.actions}
+        names = {(script + 0.0).tobytes(): name for name, script in scripts.items()}
+        images = {name: names.get((self.robot.body.mirrored(script) + 0.0).tobytes()) for name, script in scripts.items()}
+        return {"": ""} | {name: image for name, image in images.items() if image}
+
+    def can_mirror(self, shown: Shown) -> bool:
+        return self.mirror_channels is not None and set(shown.actions.tolist()) <= set(self.mirror_actions)
+
+    def mirrored(self, shown: Shown) -> Shown:
+        assert self.robot
+        names, which = np.unique(shown.actions, return_inverse=True)
+        return shown._replace(
+            readings=shown.readings[:, self.mirror_channels],
+            commands=self.robot.body.mirrored(shown.commands),
+            actions=np.array([self.mirror_actions[name] for name in names.tolist()])[which],
+            rows=~shown.rows,
+        )
+
+    def motion(self, commands: NDArray[np.float32]) -> NDArray[np.float64]:
+        """Speed ahead, speed to the left, and turn, each -1..1."""
+        assert self.robot
+        return commands @ self.robot.body.mixing.T
+
+    def sides(self, commands: NDArray[np.float32]) -> NDArray[np.float32]:
+        return side_of(self.motion(commands)[:, 2])
+
+    def last_turns(self, shown: Shown) -> NDArray[np.float32]:
+        return np.where(shown.begins, np.float32(0), np.roll(self.sides(shown.commands), 1))
+
+
+def features_of(recipe: Recipe, subject: Subject, shown: Shown) -> Features:
+    if recipe.features in surroundings.PLAIN:
+        return surroundings.plain(recipe.features, subject.layout, shown.readings, recipe.memory)
+    assert subject.robot
+    ahead = recipe.ahead * subject.robot.body.radius
+    return surroundings.pooled(recipe.features, subject.robot, ahead, ahead * recipe.beside, recipe.memory)
+
+
+def adjusted(recipe: Recipe, subject: Subject, shown: Shown) -> tuple[Shown, NDArray[np.float32]]:
+    """The examples with the recipe's lead, caution and mirror images, and the turn before each."""
+    if subject.robot is None:
+        return shown, np.zeros(len(shown.rows), np.float32)
+    begins = shown.begins
+    for _ in range(recipe.lead):
+        later = np.arange(len(begins)) + np.r_[~begins[1:], False]
+        shown = shown._replace(commands=shown.commands[later], actions=shown.actions[later])
+    if recipe.caution:
+        reaches = subject.layout.reaches
+        farther = np.minimum(shown.readings + np.float32(recipe.caution * subject.robot.body.radius), reaches)
+        shown = shown._replace(readings=np.where(reaches > 0, farther, shown.readings))
+    sides, last_turns = subject.sides(shown.commands), subject.last_turns(shown)
+    if recipe.memory:
+        # Most commands repeat the last, so a learner would copy its memory and ignore its sensors. Each
+        # example is therefore given again with a memory that misleads about whether to turn, not which way.
+        stray = np.random.default_rng(0).permutation(np.resize(sides[sides != 0], len(sides)))
+        shown = Shown(*map(np.concatenate, zip(shown, shown, strict=True)))
+        last_turns = np.concatenate([last_turns, np.where(sides != 0, np.float32(0), stray)])
+    if recipe.mirror:
+        shown = Shown(*map(np.concatenate, zip(shown, subject.mirrored(shown), strict=True)))
+        last_turns = np.concatenate([last_turns, -last_turns])
+    return shown, last_turns
+
+
+def typical_commands(subject: Subject, commands: NDArray[np.float32], pivot: bool) -> tuple[list[str], NDArray, NDArray]:
+    """Sort commands by the way they turn and their pace: the groups' names, commands, and each row's group.
+
+    Choosing among these never averages a left and a right into driving straight on.
+    """
+    assert subject.robot
+    ahead, sides = subject.motion(commands)[:, 0], subject.sides(commands)
+    cruise = max(float(np.quantile(ahead, 0.9)), 1e-6)
+    slow = np.where(sides != 0, np.median(ahead[sides != 0]) if sides.any() else 0, 0.4 * cruise)
+    paces = np.where(ahead < -0.25 * cruise, 0, 1 + (ahead > slow))
+    keys, groups = np.unique(sides.astype(int) * 3 + paces, return_inverse=True)
+    names, speeds = [], []
+    for group, key in enumerate(keys.tolist()):
+        (side, pace), members = divmod(key, 3), groups == group
+        if side:  # a turn is typified by its tighter cases, since it must also serve where there is least room
+            members &= ahead <= np.quantile(ahead[members], 0.3)
+        typical = np.median(commands[members], axis=0)
+        if pivot and side and pace == 1:
+            typical = subject.robot.body.command(0.0, subject.motion(typical)[2])
+        names.append(f"{('back', 'slow', 'fast')[pace]} {_SIDE_NAMES[side]}")
+        speeds.append(typical)
+    return names, np.array(speeds, np.float32), groups
+
+
+def cook(recipe: Recipe, subject: Subject, shown: Shown) -> Brain:
+    """The brain that a recipe makes of some examples."""
+    taught, last_turns = adjusted(recipe, subject, shown)
+    features, speeds, classes = features_of(recipe, subject, taught), None, []
+    targets: NDArray[Any] = taught.commands
+    if taught.named:
+        names, targets = np.unique(taught.actions, return_inverse=True)
+        classes = names.tolist()
+    elif recipe.grouping != "none":
+        classes, speeds, targets = typical_commands(subject, taught.commands, recipe.grouping == "pivot")
+    learner, inputs = copy.copy(recipe.learner), features(taught.readings, last_turns)
+    if isinstance(learner, Network):
+        learner.step(inputs, targets, learner.epochs)  # as fit, but any trouble is reported once, by train
+    else:
+        learner.fit(inputs, targets)
+    sources = taught.rows if isinstance(learner, Neighbours) else None
+    return Brain(subject.layout, subject.robot, features, learner, classes, speeds, sources)
+
+
+def describe(recipe: Recipe, brain: Brain) -> str:
+    """The recipe in words."""
+    parts = [f"{describe_learner(recipe.learner)} on {brain.features.description}"]
+    if brain.robot:
+        body = brain.robot.body
+        aids = {
+            "remembering its last turn": recipe.memory,
+            "with each example also mirrored": recipe.mirror,
+            f"acting {recipe.caution * body.radius * 100:.2g} cm sooner than shown": recipe.caution,
+            f"allowing for a reaction time of {recipe.lead * body.period:.2g} s": recipe.lead,
+            f"choosing among {len(brain.classes)} of the teacher's typical commands": brain.speeds is not None,
+            "making tight turns on the spot": brain.speeds is not None and recipe.grouping == "pivot",
+        }
+        parts += [words for words, used in aids.items() if used]
+    return "; ".join(parts)
+
+
+def describe_learner(learner: Any) -> str:
+    if isinstance(learner, Neighbours):
+        return f"nearest neighbours (k = {learner.k}, {learner.metric.title()})"
+    if isinstance(learner, Network):
+        sizes = " and ".join(map(str, learner.hidden))
+        return f"a network with {sizes} hidden neurons" if sizes else "a network with no hidden layer"
+    if isinstance(learner, Trees):
+        return f"a forest of {learner.trees} trees" if isinstance(learner, Forest) else "a decision tree"
+    return repr(learner)

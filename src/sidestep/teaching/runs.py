@@ -1,0 +1,94 @@
+"""The loop that every trial shares: sense, think, move, for many runs, on every core."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains.brain import Brain
+from sidestep.brains.mind import OUTSIDE, Mind, Scratch, scratch_for, think
+from sidestep.brains.moves import SPEEDS
+from sidestep.compute import cores
+from sidestep.compute.kernel import Record, kernel
+from sidestep.sim.fleet import Fleet
+from sidestep.sim.motion import move
+from sidestep.sim.scene import Scene
+from sidestep.sim.sensing import read
+
+# The pose when a step began, relative to the world's centre; and the clearance after it, 0 for a touch.
+POINT = np.dtype([(field, "f4") for field in ("x", "y", "heading", "clearance")])
+# `cursor` and `end` mark what is left of a timed action; `steps` counts those driven; `goal` is x, y, radius.
+DRIVER = np.dtype([("last_turn", "f4"), ("cursor", "i4"), ("end", "i4"), ("steps", "i4"), ("goal", "f8", 3)])
+
+
+class Runs(NamedTuple):
+    """Some of a fleet's robots, copied so that the fleet can be used again, and what becomes of them."""
+
+    state: NDArray[Any]
+    drivers: NDArray[Any]  # DRIVER
+    path: NDArray[Any]  # POINT, (runs, steps)
+    readings: NDArray[np.float32]  # (runs, steps, channels); only the latest step unless all are kept
+    commands: NDArray[np.float32]  # (runs, steps, 3), likewise
+    given: NDArray[np.float32]  # (runs, outputs), from an outside learner
+    until_touch: bool
+
+
+@kernel
+def _advance(
+    scene: Scene, body: NDArray, probes: NDArray, mind: Mind, scratch: Scratch, runs: Runs, until: int, span: tuple
+) -> None:
+    for run in range(*span):
+        robot: Record = runs.state[run]
+        driver: Record = runs.drivers[run]
+        readings, commands = runs.readings[run], runs.commands[run]
+        while driver.steps < until and not (runs.until_touch and robot.touches):
+            if (robot.x - driver.goal[0]) ** 2 + (robot.y - driver.goal[1]) ** 2 < driver.goal[2] ** 2:
+                break
+            row = min(driver.steps, len(readings) - 1)
+            read(scene, probes, robot, readings, row)
+            if driver.cursor == driver.end:
+                for output in range(runs.given.shape[1]):
+                    scratch.outputs[output] = runs.given[run, output]
+                choice, driver.last_turn = think(mind, scratch, readings[row], driver.last_turn)
+                if choice >= 0:
+                    driver.cursor, driver.end = mind.moves.starts[choice], mind.moves.starts[choice + 1]
+                for axis in range(3):  # a brain that is not sure stands still
+                    commands[row, axis] = scratch.outputs[axis] if choice == SPEEDS else 0
+            if driver.cursor < driver.end:
+                for axis in range(3):
+                    commands[row, axis] = mind.moves.script[driver.cursor, axis]
+                driver.cursor += 1
+            point: Record = runs.path[run, driver.steps]
+            point.x, point.y, point.heading = robot.x, robot.y, robot.heading
+            move(scene, body[0], robot, commands, row)
+            point.clearance = 0 if robot.touches else robot.clearance
+            driver.steps += 1
+
+
+def prepare(fleet: Fleet, starts: NDArray[Any], steps: int, *, until_touch: bool = False, keep_all: bool = False) -> Runs:
+    """Runs of up to `steps` from rows of the fleet's state."""
+    state = starts.copy()
+    drivers, kept = np.zeros(len(state), DRIVER), steps if keep_all else 1
+    drivers["goal"] = fleet.goals[state["world"]]
+    readings = np.zeros((len(state), kept, len(fleet.robot.layout.channels)), np.float32)
+    commands, given = np.zeros((len(state), kept, 3), np.float32), np.zeros((len(state), 0), np.float32)
+    return Runs(state, drivers, np.empty((len(state), steps), POINT), readings, commands, given, until_touch)
+
+
+def advance(fleet: Fleet, mind: Mind, runs: Runs, first: int, last: int, until: int | None = None) -> None:
+    """Drive some of the runs on this thread, to their end or to step `until`."""
+    until = runs.path.shape[1] if until is None else until
+    _advance(fleet.scene, fleet.body, fleet.probes, mind, scratch_for(mind), runs, until, (first, last))
+
+
+def drive(fleet: Fleet, brain: Brain, runs: Runs, threads: bool = True) -> None:
+    """Drive all the runs to their end."""
+    mind, count = brain.mind, len(runs.state)
+    if mind.kind != OUTSIDE:
+        cores.in_slices(lambda *span: advance(fleet, mind, runs, *span), count, least=4 if threads else count)
+        return
+    for step in range(runs.path.shape[1]):
+        if runs.drivers["steps"].max() < step:
+            return
+        outputs = brain.outputs(fleet.sense_from(runs.state), runs.drivers["last_turn"])
+        advance(fleet, mind, runs._replace(given=outputs), 0, count, step + 1)

@@ -1,0 +1,127 @@
+"""Scripted teachers that drive as people do: with a shaky joystick, with three keys, or reacting late.
+
+Like a person, a teacher looks at the room, and not at the robot's readings.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.errors import SidestepError, choices, valid_seed
+from sidestep.examples.store import Examples
+from sidestep.progress import Listener, Progress, unheard
+from sidestep.robot.robot import Robot
+from sidestep.robot.sensors import Lidar
+from sidestep.sim.fleet import Fleet
+from sidestep.world.rooms import practice_rooms
+from sidestep.world.world import World
+
+SECONDS_A_ROOM = 60.0
+MOST_SECONDS = 86_400
+SIDES = {"both": 0, "left": 1, "right": -1}
+SLIPS = 0.03  # share of key presses that are wrong
+SHAKE = 0.08  # standard deviation of a joystick, as a share of its throw
+REACTION = 0.4  # s by which a slow teacher lags
+
+_BEARINGS = np.radians(np.linspace(-90, 90, 61))
+_BERTH = 1.5  # radii to each side that the teacher wants free
+Command = str | tuple[float, ...]
+
+
+class _Judgement:
+    """What every teacher thinks: how urgent a turn is, and which way. Once begun, a turn is seen through."""
+
+    def __init__(self, robot: Robot, only: int, lag: float = 0.0) -> None:
+        body = robot.body
+        self.radius, self.only, self.side = body.radius, only, 0
+        self.stop = body.radius + body.top_speed * (body.period + lag)  # m of free way at which to turn on the spot
+        self.views: deque[NDArray[np.float32]] = deque(maxlen=1 + round(lag / body.period))
+
+    def __call__(self, view: NDArray[np.float32], foresight: float) -> tuple[float, int]:
+        """Urgency, which grows from 0 at `foresight` radii before the stopping distance to 1; and the side."""
+        self.views.append(view)
+        ahead, aside = self.views[0] * np.cos(_BEARINGS), self.views[0] * np.sin(_BEARINGS)
+        berth = _BERTH * self.radius
+        in_the_way = (np.abs(aside) < berth) & (ahead > 0.3 * self.radius)
+        free = np.min(ahead[in_the_way] - np.sqrt(berth**2 - aside[in_the_way] ** 2), initial=math.inf)
+        begin = self.stop + foresight * self.radius
+        if free > begin + self.radius * abs(self.side):
+            self.side = 0
+        elif self.side == 0:
+            self.side = self.only or (-1 if np.sum(np.sign(_BEARINGS) / self.views[0] ** 2) > 0 else 1)
+        return float(np.clip((begin - free) / (foresight * self.radius or 1e-9), 0, 1)), self.side
+
+
+class _Joystick:
+    def __init__(self, robot: Robot, only: int, chance: np.random.Generator, lag: float = 0.0) -> None:
+        self.body, self.chance, self.judge = robot.body, chance, _Judgement(robot, only, lag)
+        self.tremor = np.zeros(2)
+
+    def __call__(self, view: NDArray[np.float32]) -> Command:
+        urgency, side = self.judge(view, foresight=2.0)
+        self.tremor = 0.6 * self.tremor + 0.8 * self.chance.normal(0, SHAKE, 2)  # it wanders, and keeps its size
+        ahead, turn = 0.85 * (1 - urgency) + self.tremor[0], side * (0.3 + 0.3 * urgency) + self.tremor[1] / 2
+        return tuple(np.clip(self.body.command(ahead, turn), -1, 1))
+
+
+class _Keys:
+    def __init__(self, robot: Robot, only: int, chance: np.random.Generator) -> None:
+        self.chance, self.judge = chance, _Judgement(robot, only)
+        motion = {name: robot.body.mixing @ np.mean(robot.commands(name), axis=0) for name in robot.actions}
+        wishes = {0: (1, 0, 0), 1: (0, 0, 1), -1: (0, 0, -1)}
+        self.keys = {side: min(motion, key=lambda name: math.dist(motion[name], wish)) for side, wish in wishes.items()}
+
+    def __call__(self, view: NDArray[np.float32]) -> Command:
+        side = self.judge(view, foresight=0.0)[1]
+        if self.chance.random() < SLIPS:
+            side = int(self.chance.choice([other for other in self.keys if other != side]))
+        return self.keys[side]
+
+
+TEACHERS: dict[str, Callable[..., Callable[[NDArray[np.float32]], Command]]] = {
+    "joystick": _Joystick,
+    "keys": _Keys,
+    "slow": partial(_Joystick, lag=REACTION),
+}
+
+
+def record(
+    robot: Robot,
+    seconds: float = 60,
+    teacher: str = "joystick",
+    turns: str = "both",
+    world: World | None = None,
+    seed: int = 0,
+    progress: Listener = unheard,
+) -> Examples:
+    """Examples from a scripted teacher, in `world` or else in a new practice room each minute."""
+    for name, value, known in (("teacher", teacher, TEACHERS), ("side", turns, SIDES)):
+        if value not in known:
+            raise SidestepError(f"{value!r} is not a known {name}. {choices(value, known)}")
+    period = robot.body.period
+    if not period <= seconds <= MOST_SECONDS:
+        raise SidestepError(f"seconds must be from one period ({period:g}) to {MOST_SECONDS:,}, not {seconds!r}.")
+    eyes = Lidar(name="the teacher's eyes", beams=len(_BEARINGS), range=min(200, 40 * robot.body.radius), height=0)
+    watched, examples = robot.changed(sensors=(*robot.sensors, eyes)), Examples(robot)
+    steps, chance = round(seconds / period), np.random.default_rng(valid_seed(seed))
+    a_room = steps if world else max(1, round(SECONDS_A_ROOM / period))
+    for index, room in enumerate([world] if world else practice_rooms(robot, math.ceil(steps / a_room), seed)):
+        fleet = Fleet(watched, room, seed=int(chance.integers(2**32)))
+        hand, readings, commands, times = TEACHERS[teacher](robot, SIDES[turns], chance), [], [], []
+        step = index * a_room
+        while step < min(steps, (index + 1) * a_room):
+            own, view = np.split(fleet.sense()[0], [-len(_BEARINGS)])
+            command = hand(view)
+            readings.append(own), commands.append(command), times.append(step * period)  # type: ignore[func-returns-value]
+            for each in robot.commands(command) if isinstance(command, str) else [command]:
+                fleet.drive(each)
+                step += 1
+            if len(readings) % 100 == 0:
+                progress(Progress("Showing", step / steps))
+        examples.new_episode()
+        examples.extend(readings, commands, times=times)
+    return examples

@@ -1,0 +1,127 @@
+"""`train`: from examples to a brain, choosing whatever the user leaves open."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains.brain import Brain
+from sidestep.brains.network import Network
+from sidestep.brains.shown import Shown
+from sidestep.compute import cores
+from sidestep.errors import SidestepError, SidestepWarning, valid_seed
+from sidestep.examples.store import Examples
+from sidestep.progress import Listener, Progress, unheard
+from sidestep.teaching import held_out, menu
+from sidestep.teaching.held_out import BLOCKS, FEWEST_ROWS
+from sidestep.teaching.recipe import Subject, cook, describe
+from sidestep.teaching.search import FRESH_ROOMS, Search
+from sidestep.teaching.style import Style
+
+MOST_ROWS = 100_000  # learned from; with a robot, a fifth of that. More are thinned evenly.
+_READINGS_TO_SCORE = 500_000  # rows x channels in held-out scoring
+_ROWS_KEPT = 3000  # in the brain, for practice
+_DRIVES_WELL = 0.8  # clean runs; past this a high loss only means a noisy teacher
+TEACH_NOTHING = (
+    "These examples teach nothing: on rows held out, what was done cannot be told from what was sensed "
+    "any better than by chance. Check that each command belongs with its readings, and show it again."
+)
+
+
+def train(
+    examples: Examples,
+    learner: Any = None,
+    features: str | None = None,
+    *,
+    seed: int = 0,
+    aids: bool = True,
+    progress: Listener = unheard,
+    **fixed: Any,
+) -> Brain:
+    """Make a brain. Settings are chosen by driving in practice rooms or, with no robot, on held-out rows.
+
+    `learner` is a name, or any object with fit and predict. `fixed` may set memory, mirror, caution,
+    lead, grouping, ahead and beside; `aids=False` turns off all of the first five that it does not set.
+    """
+    if not isinstance(examples, Examples):
+        raise SidestepError("train takes Examples. For a file, use Examples.load(path) or read_log(path).")
+    if len(examples) == 0:
+        raise SidestepError("There are no examples to learn from. Record or add some first.")
+    subject = Subject(examples.layout, examples.robot)
+    shown = Shown.of(examples).thinned(MOST_ROWS // 5 if subject.robot else MOST_ROWS)
+    request = menu.Request(subject, shown, learner, features, valid_seed(seed), aids, fixed)
+    scored = shown.thinned(max(1000, _READINGS_TO_SCORE // len(subject.layout.channels)))
+    brain = _by_driving(request, scored, progress) if subject.robot else _by_held_out(request, scored, progress)
+    if len(shown.rows) < len(examples):
+        brain.notes.append(f"It learned from {len(shown.rows):,} of the {len(examples):,} examples, spread evenly.")
+    if subject.robot:
+        brain.shown = shown.thinned(_ROWS_KEPT)
+    if isinstance(brain.learner, Network) and brain.learner.trouble and not brain.warnings and (brain.clean or 0) < _DRIVES_WELL:
+        brain.warnings.append(brain.learner.trouble.replace("restart()", "another seed"))
+    for warning in brain.warnings:
+        warnings.warn(warning, SidestepWarning, stacklevel=2)
+    progress(Progress("Choosing settings", 1.0, brain.clean))
+    return brain
+
+
+def _only_one_thing(shown: Shown) -> str | None:
+    if (shown.actions == shown.actions[0]).all() and (shown.commands == shown.commands[:1]).all():
+        what = repr(str(shown.actions[0])) if shown.named else "the same command"
+        return f"Every example is {what}, so the brain will never do anything else. Add examples of other actions."
+    return None
+
+
+def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Brain:
+    subject, shown = request.subject, request.shown
+    style, can_hold_out = Style.of(subject, shown), len(scored.rows) >= FEWEST_ROWS
+    search, fault = Search(subject, shown, style, request.seed), _only_one_thing(shown)
+    if not fault and can_hold_out:
+        probes = cores.each(lambda recipe: held_out.decide_all(recipe, subject, scored), request.probes())
+        fault = TEACH_NOTHING if all(held_out.is_chance(scored, decided) for decided in probes) else None
+    if fault:
+        # Among hundreds of recipes, one might drive by luck; that would not be what was taught.
+        recipe = request.plainest()
+        brain = cook(recipe, subject, shown)
+        brain.clean, brain.warnings, how = search.fresh_score(brain), [fault], "Used"
+    else:
+        winner = search.best(request.options(style), request.finish, progress)
+        recipe, brain, how = winner.recipe, winner.brain, f"Of {search.tried} settings tried in practice rooms, chose"
+        brain.clean = winner.clean
+    brain.notes += [f"{how} {describe(recipe, brain)}.", f"Clean runs in {FRESH_ROOMS} other practice rooms: {brain.clean:.0%}."]
+    if style.side and not fault:
+        brain.notes.append(f"The examples turn {'left' if style.side > 0 else 'right'} only, so brains that turn both ways were marked down.")
+    if can_hold_out:
+        decided = cores.each(lambda block: held_out.decide_block(recipe, subject, scored, block), range(BLOCKS))
+        brain.held_out = held_out.summarise(subject, scored, np.concatenate(decided))
+    return brain
+
+
+def _by_held_out(request: menu.Request, scored: Shown, progress: Listener) -> Brain:
+    subject, shown, fault = request.subject, request.shown, _only_one_thing(request.shown)
+    if fault or len(scored.rows) < FEWEST_ROWS:
+        recipe = request.plainest()
+        brain = cook(recipe, subject, shown)
+        brain.notes, brain.warnings = [f"Used {describe(recipe, brain)}; there is too little to choose by."], [fault] * bool(fault)  # type: ignore[list-item]
+        return brain
+    recipes, decided = request.for_a_log(), []
+    for done, recipe in enumerate(recipes):
+        progress(Progress("Choosing settings", done / (len(recipes) + 1)))
+        decided.append(cores.each(lambda block: held_out.decide_block(recipe, subject, scored, block), range(BLOCKS)))  # noqa: B023
+    winner, honest = _choose(subject, scored, decided)
+    brain = cook(recipes[winner], subject, shown)
+    how = f"Of {len(recipes)} settings tried on held-out blocks, chose" if len(recipes) > 1 else "Used"
+    brain.notes = [f"{how} {describe(recipes[winner], brain)}."]
+    brain.held_out = held_out.summarise(subject, scored, honest)
+    if all(held_out.is_chance(scored, np.concatenate(blocks)) for blocks in decided):
+        brain.warnings.append(TEACH_NOTHING)
+    return brain
+
+
+def _choose(subject: Subject, shown: Shown, decided: list[list[NDArray[Any]]]) -> tuple[int, NDArray[Any]]:
+    """The best recipe, and decisions to report: each block's come from the recipe that the other blocks chose."""
+    blocks = held_out.blocks_of(shown)
+    right = np.array([np.bincount(blocks, held_out.matches(subject, shown, np.concatenate(each))) for each in decided])
+    totals = right.sum(axis=1)
+    chosen_without = (totals[:, None] - right).argmax(axis=0)
+    return int(totals.argmax()), np.concatenate([decided[recipe][block] for block, recipe in enumerate(chosen_without)])
