@@ -38,9 +38,7 @@ ODD_LABELS = [
 def recording() -> Examples:
     random = np.random.default_rng(0)
     examples = Examples(PI)
-    examples.extend(
-        random.random((300, 7)), random.uniform(-1, 1, (300, 2)), times=random.random(300).cumsum()
-    )
+    examples.extend(random.random((300, 7)), random.uniform(-1, 1, (300, 2)), times=random.random(300).cumsum())
     examples.new_episode()
     examples.add([np.nan, np.inf, 0, 1e-30, 1, 2, 3], "left")
     return examples

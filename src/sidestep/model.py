@@ -22,8 +22,8 @@ class Model(BaseModel):
             return cls.model_validate(data)
         except ValidationError as failure:
             errors = [error for error in failure.errors() if not _follows_from_another(error, failure)]
-            # A misspelt key also makes one go missing; the misspelling is the cause.
-            errors.sort(key=lambda error: error["type"] != "extra_forbidden")
+            # A newer format brings unknown keys, and a misspelt key makes another go missing: causes first.
+            errors.sort(key=lambda error: (error["loc"] != ("format",), error["type"] != "extra_forbidden"))
             problems = " ".join(cls._describe(error) for error in errors[:ERRORS_SHOWN])
             raise SidestepError(f"{source}: {problems}") from None
 
@@ -32,7 +32,10 @@ class Model(BaseModel):
 
     def changed(self, **changes: object) -> Self:
         """A checked copy with some fields replaced."""
-        return self.from_data({name: getattr(self, name) for name in type(self).model_fields} | changes, f"The changed {type(self).__name__.lower()}")
+        return self.from_data(
+            {name: getattr(self, name) for name in type(self).model_fields} | changes,
+            f"The changed {type(self).__name__.lower()}",
+        )
 
     @classmethod
     def _describe(cls, error: ErrorDetails) -> str:

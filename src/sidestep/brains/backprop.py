@@ -148,7 +148,13 @@ def _update(weights: NDArray, gradient: NDArray, examples: int, rule: Rule) -> N
 
 @kernel
 def learn(
-    wiring: Wiring, rule: Rule, rows: NDArray, targets: NDArray, orders: NDArray, scratch: tuple, losses: NDArray
+    wiring: Wiring,
+    rule: Rule,
+    rows: NDArray,
+    targets: NDArray,
+    orders: NDArray,
+    scratch: tuple,
+    losses: NDArray,
 ) -> None:
     """One epoch for each row of `orders`, noting its mean loss. A batch of 0 only gathers the gradient."""
     activity, blame, gradient = scratch

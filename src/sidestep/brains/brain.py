@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sidestep.brains import brain_file
 from sidestep.brains.features import Features
 from sidestep.brains.learner import UNSURE, Learner
-from sidestep.brains.mind import Mind, mind_of
+from sidestep.brains.mind import OUTSIDE, Mind, Thoughts, mind_of, scratch_for, think_through
 from sidestep.brains.moves import NOT_SURE, Moves, conclude_rows, moves_of
 from sidestep.brains.outside import Outside
 from sidestep.brains.scores import HeldOut
@@ -44,33 +44,33 @@ class Brain:
     warnings: list[str] = field(default_factory=list)  # what is wrong with its examples
     held_out: HeldOut | None = None
     clean: float | None = None  # share of clean runs in practice rooms that played no part in making it
-    last_turn: float = field(default=0.0, init=False)
+    past: NDArray[np.float32] = field(default_factory=lambda: np.zeros(2, np.float32), init=False)
 
     def decide(self, readings: ArrayLike) -> Decision:
-        """The decision for one row of readings, which the brain remembers until the next."""
-        return self.predict(self._one_row(readings), fresh=False)[0]
+        """The decision for one row of readings, which the brain remembers."""
+        thoughts = self.follow(self._one_row(readings), np.zeros(1, bool))
+        self.past = thoughts.pasts[0]
+        return self.decisions(thoughts)[0]
 
-    def predict(self, rows: ArrayLike, fresh: bool = True) -> Any:
-        """Decisions for rows taken as one run: a list of names, or an array of numbers."""
+    def predict(self, rows: ArrayLike) -> Any:
+        """Decisions for rows taken as one run from its start: a list of names, or an array of numbers."""
         readings = self.layout.rows(rows)
-        begins = (np.arange(len(readings)) == 0) & fresh
-        outputs, choices, sides = self.follow(readings, begins, self.last_turn)
-        if not fresh:
-            self.last_turn = float(sides[-1])
-        return self.decisions(outputs, choices)
+        return self.decisions(self.follow(readings, np.arange(len(readings)) == 0))
 
     def reset(self) -> None:
-        """Forget the last decision, as at the start of a run."""
-        self.last_turn = 0.0
+        """Forget the past, as at the start of a run."""
+        self.past = np.zeros_like(self.past)
 
     def explain(self, readings: ArrayLike) -> Explanation:
         """Why it would decide as it does on these readings now. This leaves its memory as it is."""
         row = self._one_row(readings)
-        inputs = self.features(row, np.float32([self.last_turn]))[0]
-        outputs, choices, _ = self.follow(row, np.array([False]), self.last_turn)
-        decision, workings = self.decisions(outputs, choices)[0], self.learner.explain(inputs)
+        inputs, thoughts = self.features(row, self.past[None])[0], self.follow(row, np.zeros(1, bool))
+        decision, workings, choices = self.decisions(thoughts)[0], self.learner.explain(inputs), thoughts.choices
         if not isinstance(workings, str):
-            workings.input_names, workings.output_names = self.features.names, self.classes or list(self.layout.axes)
+            workings.input_names, workings.output_names = (
+                self.features.names,
+                self.classes or list(self.layout.axes),
+            )
         if isinstance(workings, Neighbourhood) and self.sources is not None:
             rows = self.sources[workings.rows]
             workings.rows, workings.mirrored = np.maximum(rows, ~rows), rows < 0
@@ -112,31 +112,38 @@ class Brain:
     def moves(self) -> Moves:
         scripts: list[Any] = [[] for _ in self.classes]
         if self.robot:
-            scripts = [self.robot.commands(name) for name in self.classes] if self.speeds is None else list(self.speeds[:, None])
+            scripts = (
+                [self.robot.commands(name) for name in self.classes]
+                if self.speeds is None
+                else list(self.speeds[:, None])
+            )
         return moves_of(self.robot.body if self.robot else None, scripts)
 
     @property
     def mind(self) -> Mind:
         return mind_of(self.features, self.learner, self.moves)
 
-    def outputs(self, readings: NDArray[np.float32], last_turns: NDArray[np.float32]) -> NDArray[np.float32]:
-        return self.learner.outputs(self.features(readings, last_turns))
+    def outputs(self, readings: NDArray[np.float32], pasts: NDArray[np.float32]) -> NDArray[np.float32]:
+        return self.learner.outputs(self.features(readings, pasts))
 
-    def follow(self, readings: NDArray[np.float32], begins: NDArray[np.bool_], last_turn: float = 0.0) -> tuple[NDArray, ...]:
-        """Outputs, choices and turns for rows in time order, each remembering the brain's own last decision."""
-        if not self.features.remembers or len(readings) == 1:
-            return self._concluded(self.outputs(readings, np.where(begins, 0, last_turn).astype(np.float32)))
-        # The memory has three values: decide every row with each, then thread one path through them.
-        count = len(readings)
-        options = self._concluded(self.outputs(np.tile(readings, (3, 1)), np.repeat(np.float32([-1, 0, 1]), count)))
-        sides, taken = options[2].tolist(), []
-        for row, begin in enumerate(begins.tolist()):
-            taken.append((1 if begin else int(last_turn) + 1) * count + row)
-            last_turn = sides[taken[-1]]
-        return tuple(option[taken] for option in options)
+    def follow(self, readings: NDArray[np.float32], begins: NDArray[np.bool_]) -> Thoughts:
+        """Think about rows in time order, each with the brain's own past, which is wiped where a run begins."""
+        count, mind = len(readings), self.mind
+        outputs = np.empty((count, len(self.classes or self.layout.axes)), np.float32)
+        thoughts = Thoughts(outputs, np.empty(count, np.int64), np.zeros((count, len(self.past)), np.float32))
+        if self.features.remembers and mind.kind != OUTSIDE:
+            think_through(mind, scratch_for(mind), np.require(readings, "f4", ["C", "W"]), begins, self.past, thoughts)
+            return thoughts
+        for rows in [slice(row, row + 1) for row in range(count)] if self.features.remembers else [slice(None)]:
+            if self.features.remembers and not begins[rows.start]:
+                thoughts.pasts[rows] = thoughts.pasts[rows.start - 1] if rows.start else self.past
+            outputs[rows] = self.outputs(readings[rows], thoughts.pasts[rows])
+            conclude_rows(self.moves, outputs[rows], thoughts.pasts[rows], thoughts.choices[rows])
+        return thoughts
 
-    def decisions(self, outputs: NDArray[np.float32], choices: NDArray[np.int64]) -> Any:
-        """What `follow` found, as names or numbers. Unsure numbers are zeros: stand still."""
+    def decisions(self, thoughts: Thoughts) -> Any:
+        """Names or numbers. Unsure numbers are zeros: stand still."""
+        outputs, choices, _ = thoughts
         if self.classes and self.speeds is None:
             return [UNSURE if choice == NOT_SURE else self.classes[choice] for choice in choices.tolist()]
         speeds = outputs if self.speeds is None else self.speeds[np.maximum(choices, 0)]
@@ -146,12 +153,9 @@ class Brain:
         return "\n".join([*self.notes, *([str(self.held_out)] if self.held_out else []), *self.warnings])
 
     def __repr__(self) -> str:
-        return f"<Brain for {self.robot.name if self.robot else 'a log'}: {self.learner!r} on {self.features.description}>"
-
-    def _concluded(self, outputs: NDArray[np.float32]) -> tuple[NDArray, ...]:
-        choices, sides = np.empty(len(outputs), np.int64), np.empty(len(outputs), np.float32)
-        conclude_rows(self.moves, outputs, choices, sides)
-        return outputs, choices, sides
+        return (
+            f"<Brain for {self.robot.name if self.robot else 'a log'}: {self.learner!r} on {self.features.description}>"
+        )
 
     def _one_row(self, readings: ArrayLike) -> NDArray[np.float32]:
         rows = self.layout.rows(readings)

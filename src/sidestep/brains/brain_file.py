@@ -23,9 +23,24 @@ from sidestep.robot.robot import Robot
 
 FORMAT = 1
 MOST_MEGABYTES = 1000  # packed or unpacked
-LEARNERS: dict[str, type[Learner]] = {"neighbours": Neighbours, "network": Network, "tree": Tree, "forest": Forest}
+LEARNERS: dict[str, type[Learner]] = {
+    "neighbours": Neighbours,
+    "network": Network,
+    "tree": Tree,
+    "forest": Forest,
+}
 _AS_THEY_ARE = ("layout", "robot", "classes", "notes", "warnings", "held_out", "clean")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, IndexError, RuntimeError, MemoryError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    ValueError,
+    TypeError,
+    IndexError,
+    RuntimeError,
+    MemoryError,
+)
 
 
 class _Header(Model):
@@ -36,6 +51,7 @@ class _Header(Model):
     features: str
     inputs: list[str]
     memory: float = Field(ge=0)
+    unrest: float = Field(ge=0)
     learner: str
     settings: dict[str, Any]
     classes: list[str]
@@ -58,6 +74,7 @@ def write(path: PathLike, brain: dict[str, Any]) -> None:
         features=features.description,
         inputs=features.names,
         memory=features.tables.memory,
+        unrest=features.tables.unrest,
         learner=kind,
         settings={name: np.asarray(value).tolist() for name, value in learner.get_params().items()},
         **{name: brain[name] for name in _AS_THEY_ARE},
@@ -96,7 +113,9 @@ def read(path: PathLike) -> dict[str, Any]:
 
 def _check_size(path: PathLike, size: int) -> None:
     if size > MOST_MEGABYTES * MEGABYTE:
-        raise SidestepError(f"{path} holds {size // MEGABYTE:,} MB; the limit is {MOST_MEGABYTES:,} MB. Use a smaller brain.")
+        raise SidestepError(
+            f"{path} holds {size // MEGABYTE:,} MB; the limit is {MOST_MEGABYTES:,} MB. Use a smaller brain."
+        )
 
 
 def _part(arrays: Arrays, prefix: str) -> Arrays:
@@ -105,13 +124,18 @@ def _part(arrays: Arrays, prefix: str) -> Arrays:
 
 def _fields(header: _Header, arrays: Arrays) -> dict[str, Any]:
     inputs, terms = np.array(arrays["features.inputs"], INPUT), np.array(arrays["features.terms"], TERM)
-    features = Features(header.features, header.inputs, Tables(inputs.ravel(), terms.ravel(), header.memory))
+    features = Features(
+        header.features, header.inputs, Tables(inputs.ravel(), terms.ravel(), header.memory, header.unrest)
+    )
     features.check(header.layout)
     classes, axes, channels = len(header.classes), len(header.layout.axes), len(header.layout.channels)
     learner = LEARNERS[header.learner](**header.settings)
     outputs = learner.restore(_part(arrays, "learner."), len(features.names), np.arange(classes) if classes else None)
     speeds = as_table(arrays["speeds"]).astype(np.float32) if "speeds" in arrays else None
-    sources, shown = arrays.get("sources"), Shown(**_part(arrays, "shown.")) if "shown.rows" in arrays else None
+    sources, shown = (
+        arrays.get("sources"),
+        Shown(**_part(arrays, "shown.")) if "shown.rows" in arrays else None,
+    )
     fits = [outputs == (classes or axes), speeds is None or speeds.shape == (classes, axes)]
     if header.robot:
         fits.append(channels == len(header.robot.layout.channels))

@@ -15,7 +15,6 @@ from sidestep.robot.layout import Layout
 TERM = np.dtype([("channel", "<i4"), ("reach", "<f4"), ("gain", "<f4"), ("offset", "<f4")])
 # An input is the sum of some terms or, if `highest`, the highest of them and 0.
 INPUT = np.dtype([("first", "<i4"), ("last", "<i4"), ("highest", "<i4")])
-MEMORY_NAME = "last turn"
 
 
 class Input(NamedTuple):
@@ -27,11 +26,13 @@ class Input(NamedTuple):
 class Tables(NamedTuple):
     inputs: NDArray[Any]  # INPUT
     terms: NDArray[Any]  # TERM
-    memory: float  # weight of one more input, the last turn: 1 left, -1 right, 0 none. At 0 it is absent.
+    # The weights of two more inputs, from the brain's own past. At 0 they are absent.
+    memory: float  # its last turn: 1 left, -1 right, 0 none
+    unrest: float = 0.0  # the share of its recent decisions that were turns
 
 
 @inner
-def perceive(tables: Tables, readings: NDArray, last_turn: float, inputs: NDArray) -> None:
+def perceive(tables: Tables, readings: NDArray, past: NDArray, inputs: NDArray) -> None:
     for index in range(len(tables.inputs)):
         spec: Record = tables.inputs[index]
         value = np.float32(0)
@@ -44,13 +45,15 @@ def perceive(tables: Tables, readings: NDArray, last_turn: float, inputs: NDArra
             value = max(value, part) if spec.highest else value + part
         inputs[index] = value
     if tables.memory > 0:
-        inputs[len(tables.inputs)] = tables.memory * last_turn
+        inputs[len(tables.inputs)] = tables.memory * past[0]
+        if tables.unrest > 0:
+            inputs[len(tables.inputs) + 1] = tables.unrest * past[1]
 
 
 @kernel
-def _perceive_rows(tables: Tables, readings: NDArray, last_turns: NDArray, inputs: NDArray) -> None:
+def _perceive_rows(tables: Tables, readings: NDArray, pasts: NDArray, inputs: NDArray) -> None:
     for row in range(len(readings)):
-        perceive(tables, readings[row], last_turns[row], inputs[row])
+        perceive(tables, readings[row], pasts[row], inputs[row])
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Features:
         terms = [(channel, reaches[channel], *rest) for each in inputs for channel, *rest in each.terms]
         ends = np.cumsum([len(each.terms) for each in inputs])
         specs = [(end - len(each.terms), end, each.highest) for each, end in zip(inputs, ends, strict=True)]
-        names = [each.name for each in inputs] + [MEMORY_NAME] * (memory > 0)
+        names = [each.name for each in inputs] + ["last turn"] * (memory > 0)
         return cls(description, names, Tables(np.array(specs, INPUT), np.array(terms, TERM), float(memory)))
 
     @property
@@ -89,17 +92,22 @@ class Features:
         tables = Tables(np.concatenate([ours.inputs, added]), np.concatenate([ours.terms, theirs.terms]), ours.memory)
         return type(self)(f"{self.description}, and {other.description}", names, tables)
 
-    def __call__(self, readings: NDArray[np.float32], last_turns: NDArray[np.float32]) -> NDArray[np.float32]:
+    def with_unrest(self, weight: float) -> Self:
+        """These features, which must have a memory, with the second input from the past."""
+        return type(self)(self.description, [*self.names, "recent turning"], self.tables._replace(unrest=weight))
+
+    def __call__(self, readings: NDArray[np.float32], pasts: NDArray[np.float32]) -> NDArray[np.float32]:
         """The inputs for each row of readings."""
         inputs = np.empty((len(readings), len(self.names)), np.float32)
-        _perceive_rows(self.tables, np.require(readings, "f4", "CW"), np.require(last_turns, "f4", "CW"), inputs)
+        _perceive_rows(self.tables, np.require(readings, "f4", ["C", "W"]), np.ascontiguousarray(pasts), inputs)
         return inputs
 
     def check(self, layout: Layout) -> None:
         """Refuse tables, read from a file, that point outside the readings or themselves."""
-        inputs, terms, _ = self.tables
+        inputs, terms, memory, unrest = self.tables
+        count = len(inputs) + (memory > 0) * (1 + (unrest > 0))
         spans = (inputs["first"] >= 0) & (inputs["last"] <= len(terms))
         channels = (terms["channel"] >= 0) & (terms["channel"] < len(layout.channels))
         numbers = np.isfinite(terms["gain"]) & np.isfinite(terms["offset"])
-        if not (spans.all() and (channels & numbers).all() and len(self.names) == len(inputs) + self.remembers):
+        if not (spans.all() and (channels & numbers).all() and len(self.names) == count):
             raise SidestepError("Its features do not fit its sensors.")

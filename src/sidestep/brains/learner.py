@@ -33,7 +33,7 @@ class Learner(ABC):
     def _outputs(self, inputs: NDArray[Any]) -> NDArray[np.float32]: ...
 
     @abstractmethod
-    def explain(self, row: ArrayLike) -> Any:
+    def explain(self, row: Any) -> Any:
         """The workings behind one decision; print them, or read their fields."""
 
     @abstractmethod
@@ -59,7 +59,7 @@ class Learner(ABC):
         chosen, unsure = self.classes_[outputs.argmax(axis=1)], np.isnan(outputs[:, 0])
         return np.where(unsure, UNSURE, chosen.astype(object)) if unsure.any() else chosen
 
-    def decide(self, row: ArrayLike) -> Any:
+    def decide(self, row: Any) -> Any:
         """`predict` for one row."""
         return self.predict([row])[0]
 
@@ -77,6 +77,10 @@ class Learner(ABC):
         """Become the learner that `to_arrays` describes. Returns its number of outputs."""
         self.n_features_in_, self.classes_, self._one_number = inputs, classes, False
         return self._restore(arrays)
+
+    def fresh(self) -> Self:
+        """One with the same settings that has learned nothing."""
+        return type(self)(**self.get_params())
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}  # type: ignore[arg-type]

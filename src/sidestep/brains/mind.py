@@ -11,7 +11,7 @@ from sidestep.brains.moves import Moves, conclude
 from sidestep.brains.neighbours import Memory, Neighbours, recall
 from sidestep.brains.network import Network
 from sidestep.brains.trees import NODE, Trees, Woods, consult
-from sidestep.compute.kernel import inner
+from sidestep.compute.kernel import inner, kernel
 from sidestep.compute.lanes import WIDTH, aligned_zeros
 
 NEIGHBOURS, NETWORK, TREES, OUTSIDE = range(4)
@@ -54,9 +54,9 @@ def scratch_for(mind: Mind) -> Scratch:
 
 
 @inner
-def think(mind: Mind, scratch: Scratch, readings: NDArray, last_turn: float) -> tuple[int, float]:
+def think(mind: Mind, scratch: Scratch, readings: NDArray, past: NDArray) -> int:
     """One decision, as `conclude` gives it. Speeds are left in `scratch.outputs`."""
-    perceive(mind.features, readings, last_turn, scratch.activity)
+    perceive(mind.features, readings, past, scratch.activity)
     if mind.kind == NEIGHBOURS:
         recall(mind.memory, scratch.activity, scratch.outputs, scratch.which, scratch.how_far)
     elif mind.kind == NETWORK:
@@ -66,4 +66,24 @@ def think(mind: Mind, scratch: Scratch, readings: NDArray, last_turn: float) -> 
             scratch.outputs[output] = scratch.activity[top.here + output]
     elif mind.kind == TREES:
         consult(mind.woods, scratch.activity, scratch.outputs)
-    return conclude(mind.moves, scratch.outputs)
+    return conclude(mind.moves, scratch.outputs, past)
+
+
+class Thoughts(NamedTuple):
+    """For each row, the outputs, the choice, and the past once that is made."""
+
+    outputs: NDArray[np.float32]
+    choices: NDArray[np.int64]
+    pasts: NDArray[np.float32]
+
+
+@kernel
+def think_through(
+    mind: Mind, scratch: Scratch, rows: NDArray, begins: NDArray, past: NDArray, thoughts: Thoughts
+) -> None:
+    for row in range(len(rows)):
+        for part in range(len(past)):
+            thoughts.pasts[row, part] = 0 if begins[row] else thoughts.pasts[row - 1, part] if row else past[part]
+        thoughts.choices[row] = think(mind, scratch, rows[row], thoughts.pasts[row])
+        for output in range(thoughts.outputs.shape[1]):
+            thoughts.outputs[row, output] = scratch.outputs[output]

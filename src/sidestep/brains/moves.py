@@ -11,6 +11,7 @@ from sidestep.compute.kernel import inner, kernel
 from sidestep.robot.body import Body
 
 SPEEDS, NOT_SURE = -1, -2  # what `conclude` gives in place of a class
+_UNREST_RATE = np.float32(1 / 16)  # unrest is a running mean over about 16 decisions
 TURNING = 0.15  # a command whose turn (-1..1) is larger than this counts as a turn
 
 
@@ -37,25 +38,33 @@ def moves_of(body: Body | None, scripts: Sequence[Sequence[Sequence[float]]]) ->
     return Moves(script, starts, side_of(turns), turn_mix)
 
 
+def pasts_of(last_turns: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A brain's past is two numbers, its last turn and its unrest. These have no unrest."""
+    return np.column_stack([last_turns, np.zeros_like(last_turns)])
+
+
 @inner
-def conclude(moves: Moves, outputs: NDArray) -> tuple[int, float]:
-    """The winning class, or SPEEDS (which are clipped in place) or NOT_SURE; and which way that turns."""
+def conclude(moves: Moves, outputs: NDArray, past: NDArray) -> int:
+    """The winning class, or SPEEDS (which are clipped in place) or NOT_SURE. It is added to the past."""
     if math.isnan(outputs[0]):
-        return NOT_SURE, 0.0
-    if len(moves.sides) > 0:
-        best = 0
-        for choice in range(1, len(moves.sides)):
-            if outputs[choice] > outputs[best]:
-                best = choice
-        return best, moves.sides[best]
-    turn = np.float32(0)
-    for axis in range(len(moves.turn_mix)):
-        outputs[axis] = min(max(outputs[axis], -1), 1)
-        turn += outputs[axis] * moves.turn_mix[axis]
-    return SPEEDS, math.copysign(1.0, turn) if abs(turn) > TURNING else 0.0
+        choice, past[0] = NOT_SURE, 0
+    elif len(moves.sides) > 0:
+        choice = 0
+        for other in range(1, len(moves.sides)):
+            if outputs[other] > outputs[choice]:
+                choice = other
+        past[0] = moves.sides[choice]
+    else:
+        choice, turn = SPEEDS, np.float32(0)
+        for axis in range(len(moves.turn_mix)):
+            outputs[axis] = min(max(outputs[axis], -1), 1)
+            turn += outputs[axis] * moves.turn_mix[axis]
+        past[0] = math.copysign(1.0, turn) if abs(turn) > TURNING else 0.0
+    past[1] += _UNREST_RATE * (abs(past[0]) - past[1])
+    return choice
 
 
 @kernel
-def conclude_rows(moves: Moves, outputs: NDArray, choices: NDArray, sides: NDArray) -> None:
+def conclude_rows(moves: Moves, outputs: NDArray, pasts: NDArray, choices: NDArray) -> None:
     for row in range(len(outputs)):
-        choices[row], sides[row] = conclude(moves, outputs[row])
+        choices[row] = conclude(moves, outputs[row], pasts[row])

@@ -128,7 +128,7 @@ class Neighbours(Learner):
             examples[: len(inputs[lane::WIDTH]), :, lane] = inputs[lane::WIDTH]
         self.memory_ = Memory(examples, targets, k, manhattan, self.classes_ is not None, limit)
 
-    def decide(self, row: ArrayLike) -> Any:
+    def decide(self, row: Any) -> Any:
         inputs = np.array(row, np.float32)
         if getattr(self, "classes_", None) is not None and inputs.shape == (self.n_features_in_,):
             best = _chooser(self.memory_)(self.memory_, inputs)
@@ -141,7 +141,7 @@ class Neighbours(Learner):
         _, which, how_far = self._recall(self._inputs(X))
         return how_far if self.memory_.manhattan else np.sqrt(how_far), which
 
-    def explain(self, row: ArrayLike) -> Neighbourhood:
+    def explain(self, row: Any) -> Neighbourhood:
         distances, which = self.neighbours([row])
         answers = self.memory_.answers[which[0]]
         names = self._output_names(answers.shape[1])
@@ -150,7 +150,10 @@ class Neighbours(Learner):
 
     def to_arrays(self) -> Arrays:
         examples, answers = self.memory_[:2]
-        return {"inputs": examples.transpose(0, 2, 1).reshape(-1, examples.shape[1])[: len(answers)], "answers": answers}
+        return {
+            "inputs": examples.transpose(0, 2, 1).reshape(-1, examples.shape[1])[: len(answers)],
+            "answers": answers,
+        }
 
     def _restore(self, arrays: Arrays) -> int:
         inputs, answers = self._inputs(arrays["inputs"]), as_table(arrays["answers"]).astype(np.float32)
@@ -165,7 +168,11 @@ class Neighbours(Learner):
     def _recall(self, inputs: NDArray[Any]) -> tuple[NDArray[Any], ...]:
         memory, rows = self.memory_, inputs.astype(np.float32, copy=False)
         outputs = np.empty((len(rows), memory.answers.shape[1]), np.float32)
-        found = outputs, np.empty((len(rows), memory.k), np.int64), np.empty((len(rows), memory.k), np.float32)
+        found = (
+            outputs,
+            np.empty((len(rows), memory.k), np.int64),
+            np.empty((len(rows), memory.k), np.float32),
+        )
         cores.in_slices(
             lambda first, last: _recall_rows(memory, rows[first:last], *(part[first:last] for part in found)),
             len(rows),

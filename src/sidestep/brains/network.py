@@ -90,6 +90,10 @@ class Network(Learner):
         """For each layer, (inputs + 1, neurons) with the biases last. Writing to these rewires the network."""
         return self._by_layer(self.wiring_.weights)
 
+    def places(self) -> NDArray[np.int64]:
+        """Where each entry of `weights_`, in order, lies in the flat and padded array that kernels use."""
+        return np.concatenate([layer.ravel() for layer in self._by_layer(np.arange(len(self.wiring_.weights)))])
+
     def gradient(self, X: ArrayLike, y: ArrayLike) -> tuple[float, list[NDArray[np.float32]]]:
         """The mean loss, and its derivative by every entry of `weights_`. Nothing is learned."""
         inputs, losses, scratch = self._inputs(X).astype(np.float32), np.empty(1), self._scratch()
@@ -97,7 +101,7 @@ class Network(Learner):
         backprop.learn(self.wiring_, self._rule(batch=0), inputs, targets, order, scratch, losses)
         return float(losses[0]), self._by_layer(scratch[2] / len(inputs))
 
-    def explain(self, row: ArrayLike) -> Arithmetic:
+    def explain(self, row: Any) -> Arithmetic:
         inputs, layers = self._inputs([row]).astype(np.float32), self.wiring_.layers
         activity, outputs = self._scratch()[0], np.empty((1, layers[-1]["neurons"]), np.float32)
         backprop.forward_rows(self.wiring_, inputs, activity, outputs)
@@ -125,14 +129,26 @@ class Network(Learner):
         """Lay the layers out, and draw weights that keep the signal's size from layer to layer (Glorot)."""
         if not isinstance(self.hidden, tuple | list) or len(self.hidden) > MOST_LAYERS:
             raise SidestepError(f"hidden lists up to {MOST_LAYERS} layers' sizes, as (32,) or (); not {self.hidden!r}.")
-        sizes = [self.n_features_in_, *(whole_number("A layer's size", n, 1, 100_000) for n in self.hidden), outputs]
+        sizes = [
+            self.n_features_in_,
+            *(whole_number("A layer's size", n, 1, 100_000) for n in self.hidden),
+            outputs,
+        ]
         output = self.output or ("linear" if self.classes_ is None else "softmax")
         one_of("activation", self.activation, ACTIVATIONS[:4])
         one_of("output", output, ("linear", "sigmoid") + (() if self.classes_ is None else ("softmax",)))
         layers, weights, below = np.zeros(len(sizes) - 1, LAYER), 0, 0
         for index, (inputs, neurons) in enumerate(pairwise(sizes)):
             activation = ACTIVATIONS.index(self.activation if index < len(self.hidden) else output)
-            layers[index] = (inputs, neurons, padded(neurons), activation, weights, below, below + padded(inputs))
+            layers[index] = (
+                inputs,
+                neurons,
+                padded(neurons),
+                activation,
+                weights,
+                below,
+                below + padded(inputs),
+            )
             weights, below = weights + (inputs + 1) * padded(neurons), below + padded(inputs)
         if weights > MOST_WEIGHTS:
             raise SidestepError(f"That is {weights:,} weights; the limit is {MOST_WEIGHTS:,}. Use fewer neurons.")
@@ -188,7 +204,7 @@ class Network(Learner):
         size = (int(top["here"] + top["width"]),)
         return aligned_zeros(size), aligned_zeros(size), aligned_zeros(self.wiring_.weights.shape)
 
-    def _by_layer(self, flat: NDArray[np.float32]) -> list[NDArray[np.float32]]:
+    def _by_layer(self, flat: NDArray[Any]) -> list[NDArray[Any]]:
         return [
             flat[start : start + (inputs + 1) * width].reshape(inputs + 1, width)[:, :neurons]
             for inputs, neurons, width, _, start, _, _ in self.wiring_.layers.tolist()

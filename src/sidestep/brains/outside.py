@@ -24,13 +24,16 @@ class Outside:
     def __repr__(self) -> str:
         return repr(self.estimator)
 
-    def fit(self, inputs: NDArray[np.float32], targets: NDArray[Any]) -> Self:
-        """Targets are class numbers from 0, or rows of speeds. The user's own object is left unfitted."""
+    def fresh(self) -> Self:
         from sklearn.base import clone
+
+        return type(self)(clone(self.estimator, safe=False))
+
+    def fit(self, inputs: NDArray[np.float32], targets: NDArray[Any]) -> Self:
+        """Targets are class numbers from 0, or rows of speeds."""
         from sklearn.multioutput import MultiOutputRegressor
         from sklearn.utils import get_tags
 
-        self.estimator = clone(self.estimator, safe=False)
         self._classes = int(targets.max()) + 1 if targets.ndim == 1 else 0
         if targets.ndim == 2 and targets.shape[1] == 1:
             targets = targets[:, 0]

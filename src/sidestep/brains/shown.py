@@ -35,7 +35,10 @@ class Shown(NamedTuple):
         return np.r_[True, (np.diff(self.episodes) != 0) | (np.diff(self.rows) != 1)]
 
     def take(self, which: Any) -> Self:
-        return self._make(column[which] for column in self)
+        return type(self)(*(column[which] for column in self))
+
+    def then(self, other: "Shown") -> Self:
+        return type(self)(*(np.concatenate(pair) for pair in zip(self, other, strict=True)))
 
     def thinned(self, most: int) -> Self:
         """At most that many rows, in unbroken stretches spread over the whole."""

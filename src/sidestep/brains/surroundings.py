@@ -30,7 +30,11 @@ def sights(robot: Robot) -> list[Sight]:
     found, radius = [], robot.body.radius
     for channel, (sensor, angle) in enumerate(robot.aims):
         if isinstance(sensor, Ranger):
-            (x, y), cos, sin = sensor.place(radius), math.cos(math.radians(angle)), math.sin(math.radians(angle))
+            (x, y), cos, sin = (
+                sensor.place(radius),
+                math.cos(math.radians(angle)),
+                math.sin(math.radians(angle)),
+            )
             rim = math.sqrt(max(radius**2 - (x * sin - y * cos) ** 2, 0)) - (x * cos + y * sin)
             found.append(Sight(channel, (angle + 180) % 360 - 180, rim, sensor.range))
     return found
@@ -91,10 +95,15 @@ def _groups(kind: str, every: list[Sight], layout: Layout) -> tuple[dict[str, li
         return groups if any(groups.values()) else {"closest": every}, "the closest obstacle on each side"
     if kind == "sides":
         groups = {"closest on the left": within(10, 100), "closest ahead": within(-25, 25)}
-        groups |= {"closest on the right": within(-100, -10), "closest behind": within(101, 180) + within(-180, -101)}
+        groups |= {
+            "closest on the right": within(-100, -10),
+            "closest behind": within(101, 180) + within(-180, -101),
+        }
         return groups, "the closest obstacle in each direction"
     if len(every) <= _MOST_SINGLY:
         return {f"{layout.names[sight.channel]} closeness": [sight] for sight in every}, "each sensor's closeness"
     middles = np.arange(6, -7, -1) * _SECTOR
-    sectors = {f"closest at {middle:+.0f} degrees": within(middle - _SECTOR / 2, middle + _SECTOR / 2) for middle in middles}
+    sectors = {
+        f"closest at {middle:+.0f} degrees": within(middle - _SECTOR / 2, middle + _SECTOR / 2) for middle in middles
+    }
     return sectors, "the closest obstacle in each sector"

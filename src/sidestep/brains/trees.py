@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from sidestep.brains.learner import Arrays, Learner, as_table
 from sidestep.brains.workings import Question, Route
@@ -63,7 +63,12 @@ class Trees(Learner):
         leaf, seed = whole_number("leaf", self.leaf, 1, 2**31), whole_number("seed", self.seed, 0, 2**63 - 1)
         nodes, roots, answers, leaves = [], [0], [], 0
         for index, (weights, share) in enumerate(self._samples(len(inputs))):
-            tree = grower(max_depth=depth, min_samples_leaf=leaf, max_features=share, random_state=(seed + index) % 2**32)
+            tree = grower(
+                max_depth=depth,
+                min_samples_leaf=leaf,
+                max_features=share,
+                random_state=(seed + index) % 2**32,
+            )
             grown = tree.fit(inputs, wanted, sample_weight=weights).tree_
             is_leaf = grown.children_left < 0
             table = np.zeros(grown.node_count, NODE)
@@ -85,7 +90,7 @@ class Trees(Learner):
         cores.in_slices(lambda a, b: _consult_rows(self.woods_, rows[a:b], outputs[a:b]), len(rows), least=10_000)
         return outputs
 
-    def explain(self, row: ArrayLike) -> Route:
+    def explain(self, row: Any) -> Route:
         inputs, questions = self._inputs([row])[0], []
         node = self.woods_.nodes[self.woods_.roots[0]]
         while node["input"] >= 0:
@@ -102,7 +107,9 @@ class Trees(Learner):
         nodes, roots = np.array(arrays["nodes"], NODE).ravel(), np.array(arrays["roots"], np.int64).ravel()
         answers = as_table(arrays["answers"]).astype(np.float32)
         here, yes, no = np.arange(len(nodes)), nodes["yes"], nodes["no"]
-        branch = (nodes["input"] < self.n_features_in_) & (np.minimum(yes, no) > here) & (np.maximum(yes, no) < len(nodes))
+        branch = (
+            (nodes["input"] < self.n_features_in_) & (np.minimum(yes, no) > here) & (np.maximum(yes, no) < len(nodes))
+        )
         sound = np.where(nodes["input"] < 0, (yes >= 0) & (yes < len(answers)), branch)
         if not (sound.all() and len(roots) and np.isin(roots, here).all()):
             raise SidestepError("Its trees have branches that lead nowhere.")

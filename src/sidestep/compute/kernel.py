@@ -23,13 +23,17 @@ def _cache_folder() -> Path:
     digest = hashlib.sha256()
     for file in sorted(Path(__file__).parents[1].rglob("*.py")):
         source = file.read_bytes()
-        if b"sidestep.compute" in source or file.parent.name == "compute":
+        if b"sidestep.compute.kernel" in source or file.parent.name == "compute":
             digest.update(source)
     root = Path(numba.config.CACHE_DIR) if numba.config.CACHE_DIR else user_cache_path("sidestep")
     return root / f"compiled-{digest.hexdigest()[:16]}"
 
 
 CACHE = _cache_folder()
+
+
+def is_first_start() -> bool:
+    return not any(CACHE.glob("*/*.nbi"))
 
 
 def _entry_point(function: Function, allocates: bool) -> Function:

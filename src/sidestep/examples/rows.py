@@ -27,9 +27,7 @@ class Rows(NamedTuple):
     times: NDArray[np.float64]
 
 
-def checked_answers(
-    given: Any, layout: Layout, robot: Robot | None
-) -> tuple[NDArray[np.float32], NDArray[np.str_]]:
+def checked_answers(given: Any, layout: Layout, robot: Robot | None) -> tuple[NDArray[np.float32], NDArray[np.str_]]:
     """The command and the action name of each row, from a sequence that gives either for each."""
     if isinstance(given, np.ndarray) and given.ndim and given.dtype.kind in "fiub":
         return checked_commands(given, layout, robot), np.full(len(given), "")
@@ -39,9 +37,7 @@ def checked_answers(
             raise TypeError
         answers = list(answers)
     except TypeError:
-        raise SidestepError(
-            f"Give one command or action name for each row, not {reprlib.repr(given)}."
-        ) from None
+        raise SidestepError(f"Give one command or action name for each row, not {reprlib.repr(given)}.") from None
 
     names = {answer for answer in answers if isinstance(answer, str)}
     for name in names:

@@ -78,9 +78,7 @@ def _labels(table: Table, column: Column, robot: Robot | None, notes: list[str])
         spellings = [" ".join(unguarded(label).split()) for label in found]
 
     # Of the ways that a label is spelt, the robot's own wins, and then the commonest.
-    chosen = {
-        plain(spellings[code]): spellings[code] for code in np.argsort(-np.bincount(codes), stable=True)[::-1]
-    }
+    chosen = {plain(spellings[code]): spellings[code] for code in np.argsort(-np.bincount(codes), stable=True)[::-1]}
     actions = robot.actions if robot else {}
     chosen |= {plain(name): name for name in actions}
     labels = [spelling if spelling in actions else chosen[plain(spelling)] for spelling in spellings]
@@ -88,9 +86,7 @@ def _labels(table: Table, column: Column, robot: Robot | None, notes: list[str])
         raise _too_many(column, len(set(labels)))
     for code, label in enumerate(labels):
         if not 0 < len(label) <= LONGEST_LABEL:
-            problem = (
-                f"has {'too long a' if label else 'no'} label in {column}. Correct it or delete the row."
-            )
+            problem = f"has {'too long a' if label else 'no'} label in {column}. Correct it or delete the row."
         elif robot and label not in actions:
             problem = (
                 f"has the label {label!r}, but {robot.name}'s actions are {', '.join(actions)}. "
@@ -143,9 +139,7 @@ def _layout(table: Table, inputs: list[Column], axes: list[Column], notes: list[
             "nothing seen, and counts as the column's largest value."
         )
     if zeros := [c for c in inputs if c not in reaches and kinds.is_distance(c) and (c.values == 0).any()]:
-        notes.append(
-            f"Kept the zeros in {listed(zeros)} as distances. If they mean no echo, empty those cells."
-        )
+        notes.append(f"Kept the zeros in {listed(zeros)} as distances. If they mean no echo, empty those cells.")
     names = channel_names(table, inputs)
     channels = [{"name": name, "reach": reaches.get(c)} for name, c in zip(names, inputs, strict=True)]
     return Layout.from_data({"channels": channels, "axes": [str(column) for column in axes]}, "Its inputs")

@@ -18,9 +18,7 @@ def open_examples(
     if not database.is_sqlite(existing(path, "examples or a log", database.MOST_MEGABYTES)):
         return read_log(path, robot, inputs, target)
     if inputs is not None or target is not None:
-        raise SidestepError(
-            f"{path} holds examples, not a table of columns. Leave out --inputs and --target."
-        )
+        raise SidestepError(f"{path} holds examples, not a table of columns. Leave out --inputs and --target.")
     return Examples.load(path, robot)
 
 

@@ -30,9 +30,7 @@ def find(table: Table, layout: Layout) -> list[Column]:
     if all(named):
         return [column for column in named if column]
     if any(named):
-        raise SidestepError(
-            f"It has no column {names[named.index(None)]!r}, which the brain needs. Add or rename it."
-        )
+        raise SidestepError(f"It has no column {names[named.index(None)]!r}, which the brain needs. Add or rename it.")
     places = [match for name in names if (match := BY_PLACE.fullmatch(name))]
     if len(places) == len(names) and all(int(p[1]) <= int(p[2] or 0) == len(columns) for p in places):
         return [columns[int(place[1]) - 1] for place in places]
@@ -56,9 +54,7 @@ def find(table: Table, layout: Layout) -> list[Column]:
 
 
 def _plainly_no_reading(column: Column) -> bool:
-    return any(
-        test(column) for test in (kinds.is_clock, kinds.is_episode, kinds.is_named_label, kinds.is_motor)
-    )
+    return any(test(column) for test in (kinds.is_clock, kinds.is_episode, kinds.is_named_label, kinds.is_motor))
 
 
 def gather(table: Table, columns: list[Column], layout: Layout) -> NDArray[np.float32]:

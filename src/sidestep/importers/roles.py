@@ -27,9 +27,7 @@ def assign(table: Table, robot: Robot | None, inputs: str | None, target: str | 
         raise SidestepError(f"--inputs and --target both have {listed(both)}. Take it out of one.")
     if robot:
         sensors = [column for column in all_by_name(table, robot.layout.names) if column]
-        if len(sensors) == len(robot.layout.names) and set(sensed or set(sensors) - set(done)) == set(
-            sensors
-        ):
+        if len(sensors) == len(robot.layout.names) and set(sensed or set(sensors) - set(done)) == set(sensors):
             sensed = sensors
 
     taken = {*sensed, *done}

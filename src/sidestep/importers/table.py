@@ -111,9 +111,7 @@ def _parse(lines: list[str]) -> Table:
     notes = []
     if titles := [line for line in top if line.number < start.first and line != start.header]:
         shown = " ".join(filter(None, titles[0].cells))[:40]
-        notes.append(
-            f"Skipped {len(titles)} line(s) above the rows, from line {titles[0].number}: {shown!r}."
-        )
+        notes.append(f"Skipped {len(titles)} line(s) above the rows, from line {titles[0].number}: {shown!r}.")
     if mark == ",":
         notes.append("Read commas in numbers as decimal marks.")
     return Table(columns, np.array(numbers), start.header is not None, notes)
@@ -158,9 +156,7 @@ def _holds_numbers(cells: tuple[str, ...]) -> bool:
     return 4 * sum(map(dialect.is_number, present)) >= len(present)
 
 
-def _columns(
-    rows: list[str], lines: list[int], names: list[str], numeric: list[bool], mark: str
-) -> list[Column]:
+def _columns(rows: list[str], lines: list[int], names: list[str], numeric: list[bool], mark: str) -> list[Column]:
     columns = [
         Column(place + 1, name, np.empty(len(rows), np.float64 if numeric[place] else object))
         for place, name in enumerate(names)

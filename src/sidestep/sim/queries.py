@@ -15,7 +15,12 @@ _SLACK = 1e-4  # m; the quick tests that discard pieces err this far toward keep
 @inner
 def _in_wedge(block: Record, x: float, y: float, height: float, right: tuple, left: tuple) -> int:
     """One bit for each piece that is tall enough, faces (x, y), and overlaps the wedge from right to left."""
-    ax, ay, bx, by = load(block.ax, 0) - x, load(block.ay, 0) - y, load(block.bx, 0) - x, load(block.by, 0) - y
+    ax, ay, bx, by = (
+        load(block.ax, 0) - x,
+        load(block.ay, 0) - y,
+        load(block.bx, 0) - x,
+        load(block.by, 0) - y,
+    )
     margin = load(block.radius, 0) + _SLACK
     a_from_right = right[0] * ay - right[1] * ax
     b_from_right = right[0] * by - right[1] * bx

@@ -29,7 +29,6 @@ PROBE = np.dtype(
     + [(field, "i4") for field in ("kind", "channel", "channels", "bumper")]
     + [(field, "f4") for field in ("x", "y", "height", "range", "dead_zone", "noise", "axis_cos", "axis_sin")],
     align=True,
-
 )
 
 
@@ -94,8 +93,8 @@ def _reading(probe: Record, robot: Record, channel: int, distance: float) -> flo
         # A triangulating ranger's voltage peaks at its dead zone and falls again, so nearer reads as farther.
         distance = probe.dead_zone * probe.dead_zone / distance if probe.dead_zone > 2 * _LEAST else probe.dead_zone
     if probe.noise > 0 and distance < probe.range:
-        noisy = np.float32(distance * (1 + probe.noise * normal(robot.key, robot.step, channel)))
-        distance = max(noisy, probe.dead_zone, np.float32(_LEAST))
+        noisy = distance * (1 + probe.noise * normal(robot.key, robot.step, channel))
+        distance = max(noisy, probe.dead_zone, _LEAST)
     return min(distance, probe.range)
 
 

@@ -18,7 +18,14 @@ _ROUNDING = 1e-5  # m; a robot may start just touching
 
 @kernel
 def _flood(
-    scene: Scene, world: int, radius: float, xs: NDArray, ys: NDArray, start: int, gaps: NDArray, queue: NDArray
+    scene: Scene,
+    world: int,
+    radius: float,
+    xs: NDArray,
+    ys: NDArray,
+    start: int,
+    gaps: NDArray,
+    queue: NDArray,
 ) -> int:
     """Queue the grid points that a body reaches from `start`, note their clearance, and return their count.
 

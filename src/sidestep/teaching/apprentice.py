@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sidestep.brains import surroundings
 from sidestep.brains.brain import Brain
 from sidestep.brains.features import Features
-from sidestep.brains.moves import NOT_SURE
+from sidestep.brains.moves import NOT_SURE, pasts_of
 from sidestep.brains.network import Network
 from sidestep.brains.shown import Shown
 from sidestep.sim.fleet import Fleet
@@ -17,6 +17,7 @@ from sidestep.teaching.recipe import Subject
 
 HIDDEN = 16
 _AHEAD, _BESIDE = 5.0, 3.0  # radii within which the network sees
+_UNREST = 1.5  # with this input, a brain that has turned for long can learn to try a narrower way out
 _RUNS, _STEPS = 100, 150  # of the old brain's driving that are copied
 _SMOOTHING = 1e-3  # weight decay; it keeps the copy's decisions soft enough for small changes to tell
 
@@ -27,21 +28,24 @@ def apprentice(brain: Brain, subject: Subject, fleet: Fleet, seed: int) -> Brain
     runs.drive(fleet, brain, trips)
     driven = np.arange(_STEPS) < trips.drivers["steps"][:, None]
     readings, begins = trips.readings[driven], np.nonzero(driven)[1] == 0
-    outputs, choices, sides = brain.follow(readings, begins)
-    sure, last_turns = choices != NOT_SURE, np.where(begins, np.float32(0), np.roll(sides, 1))
-    features = _features(brain, subject, readings)
-    inputs, targets = features(readings, last_turns)[sure], (choices if brain.classes else outputs)[sure]
+    outputs, choices, pasts = brain.follow(readings, begins)
+    sure, last_turns = choices != NOT_SURE, np.where(begins, np.float32(0), np.roll(pasts[:, 0], 1))
+    features = _features(brain, subject, readings).with_unrest(_UNREST)
+    inputs, targets = features(readings, pasts_of(last_turns))[sure], (choices if brain.classes else outputs)[sure]
     if brain.shown:  # an unsure brain, or one that crashes at once, leaves little else to copy
         shown_inputs, shown_targets = lessons(brain, features, subject, brain.shown)
         inputs, targets = np.concatenate([inputs, shown_inputs]), np.concatenate([targets, shown_targets])
     network = Network((HIDDEN,), seed=seed, rate=0.01, decay=_SMOOTHING * (1 if brain.classes else 0.02))
     network.step(inputs, targets, epochs=20, classes=np.arange(len(brain.classes)) if brain.classes else None)
+    network.weights_[0][len(features.names) - 1] = 0  # the examples say nothing about unrest
     return Brain(brain.layout, brain.robot, features, network, brain.classes, brain.speeds, shown=brain.shown)
 
 
-def lessons(brain: Brain, features: Features, subject: Subject, shown: Shown) -> tuple[NDArray[np.float32], NDArray[Any]]:
+def lessons(
+    brain: Brain, features: Features, subject: Subject, shown: Shown
+) -> tuple[NDArray[np.float32], NDArray[Any]]:
     """The examples as inputs and targets for a network with this brain's outputs."""
-    inputs = features(shown.readings, subject.last_turns(shown))
+    inputs = features(shown.readings, pasts_of(subject.last_turns(shown)))
     if brain.speeds is not None:
         return inputs, np.square(shown.commands[:, None] - brain.speeds).sum(axis=2).argmin(axis=1)
     if brain.classes:
@@ -56,5 +60,6 @@ def _features(brain: Brain, subject: Subject, readings: NDArray[np.float32]) -> 
     if not surroundings.sights(subject.robot):
         return surroundings.plain("scaled", brain.layout, readings, memory=1.0)
     radius = subject.robot.body.radius
+    singly = surroundings.pooled("closeness", subject.robot, _AHEAD * radius, _BESIDE * radius, memory=1.0)
     singly = surroundings.pooled("closeness", subject.robot, _AHEAD * radius, _BESIDE * radius, memory=1.0)
     return singly.joined(brain.features) if brain.features.is_pooled else singly

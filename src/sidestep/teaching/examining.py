@@ -73,20 +73,23 @@ def exam(
         driven += int(trips.drivers["steps"].sum())
         for run, verdict in enumerate(verdicts[-1], first):
             if verdict["outcome"] != CLEAN or trace:
-                path = _path(trips, run - first) + (*centres[run], 0)
+                path = _path(trips, run - first) + np.append(centres[run], 0)
                 if poses is not None:
                     poses[run] = path
                 if verdict["outcome"] != CLEAN:
                     failures.append(_failure(run, each_world[run], verdict, path, period))
     progress(Progress("Examining", 1.0))
     total = {name: np.concatenate(verdicts)[name].sum().item() for name in ("contacts", "metres", "lefts", "rights")}
-    speed, left = total["metres"] / max(driven * period, period), total["lefts"] / max(1, total["lefts"] + total["rights"])
+    speed, left = (
+        total["metres"] / max(driven * period, period),
+        total["lefts"] / max(1, total["lefts"] + total["rights"]),
+    )
     return Report(robot, each_world, steps * period, failures, total["contacts"], total["metres"], speed, left, poses)
 
 
 def _path(trips: driving.Runs, run: int) -> NDArray[np.float64]:
     """One run's poses. A robot that reached its goal stays there."""
-    path = trips.path[run].view(np.float32).reshape(-1, len(driving.POINT))[:, :3]
+    path = trips.path[run].view(np.float32).reshape(trips.path.shape[1], -1)[:, :3]
     path[trips.drivers["steps"][run] :] = trips.state[run][["x", "y", "heading"]].tolist()
     return path.astype(np.float64)
 

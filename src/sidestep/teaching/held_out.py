@@ -27,18 +27,13 @@ def blocks_of(shown: Shown) -> NDArray[np.int64]:
 
 
 def decisions(brain: Brain, shown: Shown) -> NDArray[Any]:
-    outputs, choices, _ = brain.follow(shown.readings, shown.begins)
-    return np.asarray(brain.decisions(outputs, choices))
+    return np.asarray(brain.decisions(brain.follow(shown.readings, shown.begins)))
 
 
 def decide_block(recipe: Recipe, subject: Subject, shown: Shown, block: int) -> NDArray[Any]:
     """The decisions for one block, by a brain that learned from all the others."""
     inside = blocks_of(shown) == block
     return decisions(cook(recipe, subject, shown.take(~inside)), shown.take(inside))
-
-
-def decide_all(recipe: Recipe, subject: Subject, shown: Shown) -> NDArray[Any]:
-    return np.concatenate([decide_block(recipe, subject, shown, block) for block in range(BLOCKS)])
 
 
 def matches(subject: Subject, shown: Shown, decided: NDArray[Any]) -> NDArray[np.bool_]:
@@ -59,7 +54,9 @@ def summarise(subject: Subject, shown: Shown, decided: NDArray[Any]) -> HeldOut:
         commonest = max(tried, key=lambda command: matches(subject, shown, command).sum())
         words = listed(subject.layout.axes, commonest)
         if subject.robot:
-            kinds = np.array(["straight on", "turning left", "turning right"])[subject.sides(shown.commands).astype(int)]
+            kinds = np.array(["straight on", "turning left", "turning right"])[
+                subject.sides(shown.commands).astype(int)
+            ]
     present = sorted(set(kinds.tolist()) - {""})
     return HeldOut(
         share=right.mean(),

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sidestep.brains.brain import Brain
 from sidestep.compute.kernel import Record, inner, kernel
 from sidestep.sim.fleet import Fleet
-from sidestep.teaching.runs import Runs
+from sidestep.teaching.runs import Runs, drive, prepare
 
 STANDARD_SECONDS = 120.0
 WINDOW = 10.0  # s in which the path must span one body diameter
@@ -18,7 +19,10 @@ _TURN = 0.06  # of the fastest turn; a step that swings less is going straight
 CLEAN, HIT, STUCK, CONFINED, LATE = range(5)
 VERDICT = np.dtype(
     [(field, "i8") for field in ("outcome", "step", "contacts", "squares", "lefts", "rights")]
-    + [("metres", "f8"), ("crowding", "f8")]  # crowding: the sum over steps of 0 (a radius clear) to 1 (touching)
+    + [
+        ("metres", "f8"),
+        ("crowding", "f8"),
+    ]  # crowding: the sum over steps of 0 (a radius clear) to 1 (touching)
 )
 
 
@@ -103,3 +107,14 @@ def judge(fleet: Fleet, runs: Runs, count_squares_to: int = SQUARES) -> NDArray[
     verdicts = np.zeros(len(runs.state), VERDICT)
     _judge(runs, fleet.body, fleet.scene.grids, window, need, np.empty(count_squares_to, np.int64), verdicts)
     return verdicts
+
+
+def full_runs(fleet: Fleet, brain: Brain, starts: NDArray[Any], threads: bool = True) -> tuple[Runs, NDArray[Any]]:
+    """Standard runs, each cut short at its first touch, and their verdicts."""
+    runs = prepare(fleet, starts, round(STANDARD_SECONDS / fleet.robot.body.period), until_touch=True)
+    drive(fleet, brain, runs, threads)
+    return runs, judge(fleet, runs)
+
+
+def clean_share(fleet: Fleet, brain: Brain, starts: NDArray[Any]) -> float:
+    return float(np.mean(full_runs(fleet, brain, starts)[1]["outcome"] == CLEAN))

@@ -46,7 +46,9 @@ class Request:
         if self.features is not None:
             one_of("kind of features", self.features, PLAIN + POOLED)
             if self.features in POOLED and not self.sights:
-                raise SidestepError(f"{self.features!r} features need a robot with range sensors. Use 'scaled' or 'raw'.")
+                raise SidestepError(
+                    f"{self.features!r} features need a robot with range sensors. Use 'scaled' or 'raw'."
+                )
             self.fixed["features"] = self.features
         if not self.aids:
             self.fixed = NO_AIDS | self.fixed
@@ -72,7 +74,9 @@ class Request:
             if self.subject.robot is None and value != NO_AIDS.get(name):
                 raise SidestepError(f"{name} needs a robot, and these examples have none. Leave it out.")
         if self.fixed.get("mirror") and not self.subject.can_mirror(self.shown):
-            raise SidestepError("This robot's sensors or actions are not symmetrical, so it cannot mirror. Leave it out.")
+            raise SidestepError(
+                "This robot's sensors or actions are not symmetrical, so it cannot mirror. Leave it out."
+            )
 
     def _learners(self, driving: bool) -> list[Any]:
         """Those of the kind asked for. For driving they are small, since hundreds are fitted."""
@@ -82,7 +86,7 @@ class Request:
         ks = [k for k in (3, 7, 15) if 10 * k <= rows] or [1]
         if driving:
             epochs = max(10, 9000 // min(rows, 1200))
-            kinds = {
+            kinds: dict[str, list[Any]] = {
                 "neighbours": [Neighbours(k) for k in ks],
                 "linear": [Network((), epochs, seed=seed, rate=0.05)] * 2,
                 "network": [Network((16,), epochs, seed=seed + other, rate=0.02) for other in range(2)],
@@ -90,7 +94,10 @@ class Request:
                 "forest": [Forest(15, 6, 1 + rows // 100, seed=seed)],
             }
             return [each for kind in ([self.learner] if self.learner else LEARNERS[:3]) for each in kinds[kind]]
-        epochs, share = int(np.clip(500_000 // rows, 20, 500)), min(0.5, 3 / len(self.subject.layout.channels) ** 0.5)
+        epochs, share = (
+            int(np.clip(500_000 // rows, 20, 500)),
+            min(0.5, 3 / len(self.subject.layout.channels) ** 0.5),
+        )
         kinds = {
             "neighbours": [Neighbours(k, metric) for k in sorted({1, *ks}) for metric in ("euclidean", "manhattan")],
             "linear": [Network((), epochs, seed=seed, rate=0.02)],
@@ -139,12 +146,19 @@ class Request:
 
     def finish(self, recipe: Recipe) -> Recipe:
         """A finalist with the learner that was asked for, where cheaper ones stood in for it."""
-        return recipe if self.learner in (None, *LEARNERS[:4]) else replace(recipe, learner=self._learners(driving=True)[0])
+        return (
+            recipe
+            if self.learner in (None, *LEARNERS[:4])
+            else replace(recipe, learner=self._learners(driving=True)[0])
+        )
 
     def _reach(self) -> float:
         """How far to look, in radii: somewhat past where the teacher turns."""
         assert self.subject.robot
-        turning, front = self.subject.sides(self.shown.commands) != 0, [s for s in self.sights if abs(s.angle) <= 45]
+        turning, front = (
+            self.subject.sides(self.shown.commands) != 0,
+            [s for s in self.sights if abs(s.angle) <= 45],
+        )
         if not (turning.any() and front):
             return 4.0
         gaps = np.min([self.shown.readings[turning, sight.channel] - sight.touch for sight in front], axis=0)

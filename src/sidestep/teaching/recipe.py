@@ -1,6 +1,5 @@
 """One way of making a brain from examples."""
 
-import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from sidestep.brains import surroundings
 from sidestep.brains.brain import Brain
 from sidestep.brains.features import Features
-from sidestep.brains.moves import side_of
+from sidestep.brains.moves import pasts_of, side_of
 from sidestep.brains.neighbours import Neighbours
 from sidestep.brains.network import Network
 from sidestep.brains.shown import Shown
@@ -53,7 +52,9 @@ class Subject:
         assert self.robot
         scripts = {name: np.array(self.robot.commands(name), np.float32) for name in self.robot.actions}
         names = {(script + 0.0).tobytes(): name for name, script in scripts.items()}
-        images = {name: names.get((self.robot.body.mirrored(script) + 0.0).tobytes()) for name, script in scripts.items()}
+        images = {
+            name: names.get((self.robot.body.mirrored(script) + 0.0).tobytes()) for name, script in scripts.items()
+        }
         return {"": ""} | {name: image for name, image in images.items() if image}
 
     def can_mirror(self, shown: Shown) -> bool:
@@ -106,15 +107,17 @@ def adjusted(recipe: Recipe, subject: Subject, shown: Shown) -> tuple[Shown, NDA
         # Most commands repeat the last, so a learner would copy its memory and ignore its sensors. Each
         # example is therefore given again with a memory that misleads about whether to turn, not which way.
         stray = np.random.default_rng(0).permutation(np.resize(sides[sides != 0], len(sides)))
-        shown = Shown(*map(np.concatenate, zip(shown, shown, strict=True)))
+        shown = shown.then(shown)
         last_turns = np.concatenate([last_turns, np.where(sides != 0, np.float32(0), stray)])
     if recipe.mirror:
-        shown = Shown(*map(np.concatenate, zip(shown, subject.mirrored(shown), strict=True)))
+        shown = shown.then(subject.mirrored(shown))
         last_turns = np.concatenate([last_turns, -last_turns])
     return shown, last_turns
 
 
-def typical_commands(subject: Subject, commands: NDArray[np.float32], pivot: bool) -> tuple[list[str], NDArray, NDArray]:
+def typical_commands(
+    subject: Subject, commands: NDArray[np.float32], pivot: bool
+) -> tuple[list[str], NDArray, NDArray]:
     """Sort commands by the way they turn and their pace: the groups' names, commands, and each row's group.
 
     Choosing among these never averages a left and a right into driving straight on.
@@ -132,10 +135,22 @@ def typical_commands(subject: Subject, commands: NDArray[np.float32], pivot: boo
             members &= ahead <= np.quantile(ahead[members], 0.3)
         typical = np.median(commands[members], axis=0)
         if pivot and side and pace == 1:
-            typical = subject.robot.body.command(0.0, subject.motion(typical)[2])
+            typical = np.array(subject.robot.body.command(0.0, subject.motion(typical)[2]))
         names.append(f"{('back', 'slow', 'fast')[pace]} {_SIDE_NAMES[side]}")
         speeds.append(typical)
     return names, np.array(speeds, np.float32), groups
+
+
+def _fit_network(network: Network, inputs: NDArray[np.float32], targets: NDArray[Any], any_units: bool) -> None:
+    """As `fit`, but silently: train reports trouble once, for the network that it keeps."""
+    middle, size = 0, 1
+    if any_units and network.output != "sigmoid":
+        # A log's motor values may be in hundreds. Learn them standardised, then scale the last layer back.
+        middle, size = targets.mean(axis=0), np.maximum(targets.std(axis=0), 1e-9)
+        targets = (targets - middle) / size
+    network.step(inputs, targets, network.epochs)
+    network.weights_[-1][:] *= size
+    network.weights_[-1][-1] += middle
 
 
 def cook(recipe: Recipe, subject: Subject, shown: Shown) -> Brain:
@@ -148,9 +163,9 @@ def cook(recipe: Recipe, subject: Subject, shown: Shown) -> Brain:
         classes = names.tolist()
     elif recipe.grouping != "none":
         classes, speeds, targets = typical_commands(subject, taught.commands, recipe.grouping == "pivot")
-    learner, inputs = copy.copy(recipe.learner), features(taught.readings, last_turns)
+    learner, inputs = recipe.learner.fresh(), features(taught.readings, pasts_of(last_turns))
     if isinstance(learner, Network):
-        learner.step(inputs, targets, learner.epochs)  # as fit, but any trouble is reported once, by train
+        _fit_network(learner, inputs, targets, any_units=subject.robot is None and not classes)
     else:
         learner.fit(inputs, targets)
     sources = taught.rows if isinstance(learner, Neighbours) else None

@@ -36,7 +36,8 @@ class Failure:
     heading: float
 
     def __str__(self) -> str:
-        return f"Run {self.run + 1}, {self.world}: {KINDS[self.kind]} at ({self.x:.2f}, {self.y:.2f}), {self.seconds:.1f} s in."
+        where = f"({self.x:.2f}, {self.y:.2f})"
+        return f"Run {self.run + 1}, {self.world}: {KINDS[self.kind]} at {where}, {self.seconds:.1f} s in."
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +87,8 @@ class Report:
     def __str__(self) -> str:
         lines = [
             f"{self.headline}.",
-            f"{self.metres:,.0f} m driven in runs of {self.seconds:g} s, at {self.speed:.2f} m/s; contacts: {self.contacts:,}.",
+            f"{self.metres:,.0f} m driven in runs of {self.seconds:g} s, at {self.speed:.2f} m/s; "
+            f"contacts: {self.contacts:,}.",
         ]
         if self.failures:
             counts = Counter(failure.kind for failure in self.failures).most_common()

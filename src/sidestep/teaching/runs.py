@@ -18,7 +18,7 @@ from sidestep.sim.sensing import read
 # The pose when a step began, relative to the world's centre; and the clearance after it, 0 for a touch.
 POINT = np.dtype([(field, "f4") for field in ("x", "y", "heading", "clearance")])
 # `cursor` and `end` mark what is left of a timed action; `steps` counts those driven; `goal` is x, y, radius.
-DRIVER = np.dtype([("last_turn", "f4"), ("cursor", "i4"), ("end", "i4"), ("steps", "i4"), ("goal", "f8", 3)])
+DRIVER = np.dtype([("past", "f4", 2), ("cursor", "i4"), ("end", "i4"), ("steps", "i4"), ("goal", "f8", 3)])
 
 
 class Runs(NamedTuple):
@@ -35,7 +35,14 @@ class Runs(NamedTuple):
 
 @kernel
 def _advance(
-    scene: Scene, body: NDArray, probes: NDArray, mind: Mind, scratch: Scratch, runs: Runs, until: int, span: tuple
+    scene: Scene,
+    body: NDArray,
+    probes: NDArray,
+    mind: Mind,
+    scratch: Scratch,
+    runs: Runs,
+    until: int,
+    span: tuple,
 ) -> None:
     for run in range(*span):
         robot: Record = runs.state[run]
@@ -49,7 +56,7 @@ def _advance(
             if driver.cursor == driver.end:
                 for output in range(runs.given.shape[1]):
                     scratch.outputs[output] = runs.given[run, output]
-                choice, driver.last_turn = think(mind, scratch, readings[row], driver.last_turn)
+                choice = think(mind, scratch, readings[row], driver.past)
                 if choice >= 0:
                     driver.cursor, driver.end = mind.moves.starts[choice], mind.moves.starts[choice + 1]
                 for axis in range(3):  # a brain that is not sure stands still
@@ -65,7 +72,9 @@ def _advance(
             driver.steps += 1
 
 
-def prepare(fleet: Fleet, starts: NDArray[Any], steps: int, *, until_touch: bool = False, keep_all: bool = False) -> Runs:
+def prepare(
+    fleet: Fleet, starts: NDArray[Any], steps: int, *, until_touch: bool = False, keep_all: bool = False
+) -> Runs:
     """Runs of up to `steps` from rows of the fleet's state."""
     state = starts.copy()
     drivers, kept = np.zeros(len(state), DRIVER), steps if keep_all else 1
@@ -90,5 +99,5 @@ def drive(fleet: Fleet, brain: Brain, runs: Runs, threads: bool = True) -> None:
     for step in range(runs.path.shape[1]):
         if runs.drivers["steps"].max() < step:
             return
-        outputs = brain.outputs(fleet.sense_from(runs.state), runs.drivers["last_turn"])
+        outputs = brain.outputs(fleet.sense_from(runs.state), runs.drivers["past"])
         advance(fleet, mind, runs._replace(given=outputs), 0, count, step + 1)

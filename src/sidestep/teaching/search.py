@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,7 @@ from sidestep.brains.shown import Shown
 from sidestep.compute import cores
 from sidestep.progress import Listener, Progress
 from sidestep.sim.fleet import Fleet
-from sidestep.teaching import runs
-from sidestep.teaching.judge import CLEAN, HIT, STANDARD_SECONDS, STUCK, judge
+from sidestep.teaching.judge import CLEAN, HIT, STANDARD_SECONDS, STUCK, clean_share, full_runs
 from sidestep.teaching.recipe import Recipe, Subject, cook
 from sidestep.teaching.style import Style
 from sidestep.world.rooms import practice_rooms
@@ -61,14 +61,12 @@ class Search:
             shown = self.shown if is_last else self.shown.thinned(_ROWS_TO_EXPLORE)
             which = self._next_rooms(rooms)
             recipes = [finish(recipe) for recipe in recipes] if is_last else recipes
-            field = cores.each(lambda recipe: self._try(recipe, shown, which), recipes)  # noqa: B023
+            field = cores.each(partial(self._try, shown=shown, rooms=which), recipes)
             field.sort(key=lambda trial: -trial.merit)
         return replace(field[0], clean=self.fresh_score(field[0].brain))
 
     def fresh_score(self, brain: Brain) -> float:
-        trips = runs.prepare(self.fleet, self.fleet.state[-FRESH_ROOMS:], self.steps, until_touch=True)
-        runs.drive(self.fleet, brain, trips)
-        return float(np.mean(judge(self.fleet, trips)["outcome"] == CLEAN))
+        return clean_share(self.fleet, brain, self.fleet.state[-FRESH_ROOMS:])
 
     def _pick(self, values: Sequence[Any]) -> Any:
         return values[int(self.chance.random() * len(values))]
@@ -87,9 +85,7 @@ class Search:
 
     def _try(self, recipe: Recipe, shown: Shown, rooms: slice) -> Trial:
         brain = cook(recipe, self.subject, shown)
-        trips = runs.prepare(self.fleet, self.fleet.state[rooms], self.steps, until_touch=True)
-        runs.drive(self.fleet, brain, trips, threads=False)
-        verdicts = judge(self.fleet, trips)
+        trips, verdicts = full_runs(self.fleet, brain, self.fleet.state[rooms], threads=False)
         clean = verdicts["outcome"] == CLEAN
         # Lasting longer before a fault breaks ties, and guides the search while nothing is yet clean.
         lasted = np.where(np.isin(verdicts["outcome"], (HIT, STUCK)), verdicts["step"] / self.steps, clean)
@@ -100,5 +96,5 @@ class Search:
 
 def side_recall(subject: Subject, brain: Brain, shown: Shown) -> float:
     """How often the brain turns as the teacher did, with turns and going straight weighed equally."""
-    ours, theirs = brain.follow(shown.readings, shown.begins)[2], subject.sides(shown.commands)
+    ours, theirs = brain.follow(shown.readings, shown.begins).pasts[:, 0], subject.sides(shown.commands)
     return float(np.mean([(ours == theirs)[part].mean() for part in (theirs == 0, theirs != 0) if part.any()]))

@@ -7,6 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,7 +90,13 @@ TEACHERS: dict[str, Callable[..., Callable[[NDArray[np.float32]], Command]]] = {
 }
 
 
-def record(
+class Demonstration(NamedTuple):
+    examples: Examples
+    worlds: list[World]  # one an episode
+    poses: NDArray[np.float64]  # one an example
+
+
+def demonstrate(
     robot: Robot,
     seconds: float = 60,
     teacher: str = "joystick",
@@ -97,8 +104,8 @@ def record(
     world: World | None = None,
     seed: int = 0,
     progress: Listener = unheard,
-) -> Examples:
-    """Examples from a scripted teacher, in `world` or else in a new practice room each minute."""
+) -> Demonstration:
+    """A scripted teacher drives in `world`, or else in a new practice room each minute."""
     for name, value, known in (("teacher", teacher, TEACHERS), ("side", turns, SIDES)):
         if value not in known:
             raise SidestepError(f"{value!r} is not a known {name}. {choices(value, known)}")
@@ -109,19 +116,28 @@ def record(
     watched, examples = robot.changed(sensors=(*robot.sensors, eyes)), Examples(robot)
     steps, chance = round(seconds / period), np.random.default_rng(valid_seed(seed))
     a_room = steps if world else max(1, round(SECONDS_A_ROOM / period))
-    for index, room in enumerate([world] if world else practice_rooms(robot, math.ceil(steps / a_room), seed)):
+    worlds = [world] if world else practice_rooms(robot, math.ceil(steps / a_room), seed)
+    poses: list[NDArray[np.float64]] = []
+    for index, room in enumerate(worlds):
         fleet = Fleet(watched, room, seed=int(chance.integers(2**32)))
-        hand, readings, commands, times = TEACHERS[teacher](robot, SIDES[turns], chance), [], [], []
-        step = index * a_room
+        hand, rows, step = TEACHERS[teacher](robot, SIDES[turns], chance), [], index * a_room
         while step < min(steps, (index + 1) * a_room):
+            if len(poses) % 100 == 0:
+                progress(Progress("Showing", step / steps))
             own, view = np.split(fleet.sense()[0], [-len(_BEARINGS)])
             command = hand(view)
-            readings.append(own), commands.append(command), times.append(step * period)  # type: ignore[func-returns-value]
+            rows.append((own, command, step * period))
+            poses.append(fleet.poses[0])
             for each in robot.commands(command) if isinstance(command, str) else [command]:
                 fleet.drive(each)
                 step += 1
-            if len(readings) % 100 == 0:
-                progress(Progress("Showing", step / steps))
+        readings, commands, times = zip(*rows, strict=True)
         examples.new_episode()
         examples.extend(readings, commands, times=times)
-    return examples
+    progress(Progress("Showing", 1.0))
+    return Demonstration(examples, worlds, np.array(poses))
+
+
+def record(robot: Robot, *settings: Any, **named: Any) -> Examples:
+    """The examples of a demonstration; the arguments are those of `demonstrate`."""
+    return demonstrate(robot, *settings, **named).examples

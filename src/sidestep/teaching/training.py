@@ -1,6 +1,7 @@
 """`train`: from examples to a brain, choosing whatever the user leaves open."""
 
 import warnings
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from sidestep.examples.store import Examples
 from sidestep.progress import Listener, Progress, unheard
 from sidestep.teaching import held_out, menu
 from sidestep.teaching.held_out import BLOCKS, FEWEST_ROWS
-from sidestep.teaching.recipe import Subject, cook, describe
+from sidestep.teaching.recipe import Recipe, Subject, cook, describe
 from sidestep.teaching.search import FRESH_ROOMS, Search
 from sidestep.teaching.style import Style
 
@@ -57,7 +58,12 @@ def train(
         brain.notes.append(f"It learned from {len(shown.rows):,} of the {len(examples):,} examples, spread evenly.")
     if subject.robot:
         brain.shown = shown.thinned(_ROWS_KEPT)
-    if isinstance(brain.learner, Network) and brain.learner.trouble and not brain.warnings and (brain.clean or 0) < _DRIVES_WELL:
+    if (
+        isinstance(brain.learner, Network)
+        and brain.learner.trouble
+        and not brain.warnings
+        and (brain.clean or 0) < _DRIVES_WELL
+    ):
         brain.warnings.append(brain.learner.trouble.replace("restart()", "another seed"))
     for warning in brain.warnings:
         warnings.warn(warning, SidestepWarning, stacklevel=2)
@@ -77,7 +83,7 @@ def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Bra
     style, can_hold_out = Style.of(subject, shown), len(scored.rows) >= FEWEST_ROWS
     search, fault = Search(subject, shown, style, request.seed), _only_one_thing(shown)
     if not fault and can_hold_out:
-        probes = cores.each(lambda recipe: held_out.decide_all(recipe, subject, scored), request.probes())
+        probes = (np.concatenate(_each_block(recipe, subject, scored)) for recipe in request.probes())
         fault = TEACH_NOTHING if all(held_out.is_chance(scored, decided) for decided in probes) else None
     if fault:
         # Among hundreds of recipes, one might drive by luck; that would not be what was taught.
@@ -86,14 +92,21 @@ def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Bra
         brain.clean, brain.warnings, how = search.fresh_score(brain), [fault], "Used"
     else:
         winner = search.best(request.options(style), request.finish, progress)
-        recipe, brain, how = winner.recipe, winner.brain, f"Of {search.tried} settings tried in practice rooms, chose"
+        recipe, brain, how = (
+            winner.recipe,
+            winner.brain,
+            f"Of {search.tried} settings tried in practice rooms, chose",
+        )
         brain.clean = winner.clean
-    brain.notes += [f"{how} {describe(recipe, brain)}.", f"Clean runs in {FRESH_ROOMS} other practice rooms: {brain.clean:.0%}."]
+    brain.notes += [
+        f"{how} {describe(recipe, brain)}.",
+        f"Clean runs in {FRESH_ROOMS} other practice rooms: {brain.clean:.0%}.",
+    ]
     if style.side and not fault:
-        brain.notes.append(f"The examples turn {'left' if style.side > 0 else 'right'} only, so brains that turn both ways were marked down.")
+        side = "left" if style.side > 0 else "right"
+        brain.notes.append(f"The examples turn {side} only, so brains that turn both ways were marked down.")
     if can_hold_out:
-        decided = cores.each(lambda block: held_out.decide_block(recipe, subject, scored, block), range(BLOCKS))
-        brain.held_out = held_out.summarise(subject, scored, np.concatenate(decided))
+        brain.held_out = held_out.summarise(subject, scored, np.concatenate(_each_block(recipe, subject, scored)))
     return brain
 
 
@@ -102,12 +115,13 @@ def _by_held_out(request: menu.Request, scored: Shown, progress: Listener) -> Br
     if fault or len(scored.rows) < FEWEST_ROWS:
         recipe = request.plainest()
         brain = cook(recipe, subject, shown)
-        brain.notes, brain.warnings = [f"Used {describe(recipe, brain)}; there is too little to choose by."], [fault] * bool(fault)  # type: ignore[list-item]
+        brain.notes = [f"Used {describe(recipe, brain)}; there is too little to choose by."]
+        brain.warnings = [fault] if fault else []
         return brain
     recipes, decided = request.for_a_log(), []
     for done, recipe in enumerate(recipes):
         progress(Progress("Choosing settings", done / (len(recipes) + 1)))
-        decided.append(cores.each(lambda block: held_out.decide_block(recipe, subject, scored, block), range(BLOCKS)))  # noqa: B023
+        decided.append(_each_block(recipe, subject, scored))
     winner, honest = _choose(subject, scored, decided)
     brain = cook(recipes[winner], subject, shown)
     how = f"Of {len(recipes)} settings tried on held-out blocks, chose" if len(recipes) > 1 else "Used"
@@ -116,6 +130,10 @@ def _by_held_out(request: menu.Request, scored: Shown, progress: Listener) -> Br
     if all(held_out.is_chance(scored, np.concatenate(blocks)) for blocks in decided):
         brain.warnings.append(TEACH_NOTHING)
     return brain
+
+
+def _each_block(recipe: Recipe, subject: Subject, shown: Shown) -> list[NDArray[Any]]:
+    return cores.each(partial(held_out.decide_block, recipe, subject, shown), range(BLOCKS))
 
 
 def _choose(subject: Subject, shown: Shown, decided: list[list[NDArray[Any]]]) -> tuple[int, NDArray[Any]]:

@@ -19,12 +19,19 @@ SIDE = 4.0  # m
 RADIUS = 0.12  # m
 _PASSAGE = 0.30  # m kept between pieces of furniture, so that they cannot fence the robot in
 _START_CLEARANCE = 0.40  # m from the robot's centre
+_THICKNESS = 0.08  # m, of inner walls
 _TRIES = 30
 
 
 def practice_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
     """Rooms for choosing settings, practising and corrections."""
     return _rooms("practice", robot, count, seed)
+
+
+def board_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
+    """Practice rooms whose inner walls have no thickness. End on, such a wall can lie between all of a
+    robot's beams, so no brain passes every one; they are for hardening a brain and not for scoring it."""
+    return _rooms("board", robot, count, seed)
 
 
 def sealed_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
@@ -39,7 +46,9 @@ def _rooms(family: str, robot: Robot, count: int, seed: int) -> list[World]:
 
 @lru_cache(maxsize=4096)
 def _room(name: str, scale: float) -> World:
-    plan = _Plan(random.Random(name))  # Python keeps this sequence the same in every version
+    plan = _Plan(
+        random.Random(name), thin=name.startswith("board")
+    )  # Python keeps this sequence the same in every version
     layout = (_open, _corridor, _dead_end, _partitions)[int(plan.between(0, 4))]
     layout(plan)
     start = plan.reserve(_START_CLEARANCE, gap=0, wall_gap=0, tries=10_000)
@@ -50,8 +59,8 @@ def _room(name: str, scale: float) -> World:
 
 
 class _Plan:
-    def __init__(self, chance: random.Random) -> None:
-        self.chance = chance
+    def __init__(self, chance: random.Random, thin: bool) -> None:
+        self.chance, self.thin = chance, thin
         self.outlines: list[tuple[str, list[Point]]] = []
         self.posts: list[tuple[float, float, float]] = []
         self.walls: list[tuple[Point, Point]] = []
@@ -61,14 +70,15 @@ class _Plan:
         return low + (high - low) * self.chance.random()
 
     def add_wall(self, *points: Point) -> None:
-        """An inner wall: a thin board, or 8 cm thick."""
         self.walls += pairwise(points)
-        if self.between(0, 1) < 0.5:
+        if self.thin:
             self.outlines.append(("wall", list(points)))
             return
         for (ax, ay), (bx, by) in pairwise(points):
             length, angle = math.hypot(bx - ax, by - ay), math.atan2(by - ay, bx - ax)
-            self.outlines.append(("polygon", _rectangle((ax + bx) / 2, (ay + by) / 2, length + 0.08, 0.08, angle)))
+            self.outlines.append(
+                ("polygon", _rectangle((ax + bx) / 2, (ay + by) / 2, length + _THICKNESS, _THICKNESS, angle))
+            )
 
     def reserve(self, radius: float, gap: float, wall_gap: float, tries: int = _TRIES) -> Point | None:
         """A free disc. It may come up to the outer wall, leaving slots too narrow to pass."""

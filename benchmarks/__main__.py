@@ -1,0 +1,31 @@
+"""python run.py benchmark [PART ...]"""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+
+# Each part runs in a process of its own, and says whether that is held to one core.
+PARTS = {"driving": False, "simulator": True, "learners": True, "waits": False}
+# These slow NumPy or Python's start where they are set, and a user would not have them.
+HINDRANCES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
+ONE_THREAD = {"NUMBA_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Measure Sidestep against its targets and its peers.")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    parts = parser.parse_args().parts or list(PARTS)
+    if not set(parts) <= set(PARTS):
+        parser.error(f"choose from {', '.join(PARTS)}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    usual, misses = {name: value for name, value in os.environ.items() if name not in HINDRANCES}, 0
+    for part in parts:
+        print(f"\n{part}", flush=True)
+        program = f"from benchmarks import measure; measure.run({part!r}, pinned={PARTS[part]})"
+        misses += subprocess.call([sys.executable, "-c", program], env=usual | (ONE_THREAD if PARTS[part] else {}))
+    return int(misses > 0)
+
+
+sys.exit(main())

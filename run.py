@@ -1,0 +1,76 @@
+"""Set Sidestep up in .venv, with the locked versions, and run it. Only Python 3.11 or newer is needed.
+
+python run.py demo         or any other `sidestep` command
+python run.py test         the tests
+python run.py lint         ruff and mypy
+python run.py benchmark    the figures in docs/figures.md
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+HOME = ROOT / ".venv"
+PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+LOCK = ROOT / "requirements.lock"
+# For each task: the extra that it needs, and the modules that it runs.
+TASKS = {
+    "test": ("test", [["pytest"]]),
+    "lint": ("test", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
+    "benchmark": ("benchmark", [["benchmarks"]]),
+}
+
+
+def set_up(extra: str) -> None:
+    """Install once; again only when the lock or the project's description changes."""
+    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = HOME / f"installed-{extra or 'sidestep'}"
+    if stamp.is_file() and stamp.read_text() == wanted:
+        return
+    print(f"Installing into {HOME}. This happens once, and takes a minute.", file=sys.stderr)
+    if not any(HOME.glob("*/pip*")):
+        venv.create(HOME, with_pip=True)
+    project = f".[{extra}]" if extra else "."
+    install = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--disable-pip-version-check",
+        "-c",
+        LOCK.name,
+        "-e",
+        project,
+    ]
+    if subprocess.call(install, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The installation failed; see above. It needs the internet the first time.")
+    stamp.write_text(wanted)
+
+
+def run(module: list[str], folder: Path) -> int:
+    with subprocess.Popen([PYTHON, "-m", *module], cwd=folder) as process:
+        while True:
+            try:
+                return process.wait()
+            except KeyboardInterrupt:  # it got the Ctrl-C too, and may be saving its work
+                continue
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Sidestep needs Python 3.11 or newer.")
+    if arguments and arguments[0] in TASKS:
+        extra, modules = TASKS[arguments[0]]
+        set_up(extra)
+        return max(abs(run(module + arguments[1:], ROOT)) for module in modules)
+    set_up("")
+    return run(["sidestep", *arguments], Path.cwd())
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
