@@ -45,7 +45,7 @@ def test_with_a_goal_a_run_is_clean_on_arrival(heading, clean):
 
 
 def test_verdicts_agree_with_the_rules_applied_to_the_trace(keyed, pi):
-    poor = ss.train(keyed, ss.Neighbours(3), "sides", aids=False, ahead=4, beside=1, mirror=True)
+    poor = ss.train(keyed, ss.Neighbours(3), "sides", aids=False, ahead=4, beside=0.5, mirror=True, memory=0.4)
     rooms = ss.practice_rooms(pi, 80, seed=5)
     report = ss.exam(poor, rooms, trace=True)
     fleet, touched, brains = ss.Fleet(pi, rooms), np.zeros(80, bool), [poor.on(pi) for _ in rooms]

@@ -18,7 +18,7 @@ def as_shapely(world):
             return shapely.Point(shape.circle[:2]).buffer(shape.circle[2], quad_segs=256)
         return shapely.LineString(shape.wall) if shape.wall else shapely.Polygon(shape.polygon)
 
-    return shapely.union_all([outline(shape) for shape in world.shapes])
+    return shapely.GeometryCollection([outline(shape) for shape in world.shapes])
 
 
 def clutter(seed, count, side, origin=(0.0, 0.0)):
@@ -41,10 +41,13 @@ def clutter(seed, count, side, origin=(0.0, 0.0)):
 
 
 def true_ranges(solid, pose, angles, reach):
-    directions = pose[2] + np.radians(angles)
+    directions, origin = pose[2] + np.radians(angles), shapely.Point(pose[:2])
     ends = pose[:2] + reach * np.c_[np.cos(directions), np.sin(directions)]
-    hits = shapely.intersection([shapely.LineString([pose[:2], end]) for end in ends], solid)
-    return np.nan_to_num(shapely.distance(shapely.Point(pose[:2]), hits), nan=reach)
+    rays, parts = np.array([shapely.LineString([pose[:2], end]) for end in ends]), shapely.get_parts(solid)
+    ray, part = shapely.STRtree(parts).query(rays, "intersects")
+    ranges = np.full(len(rays), float(reach))
+    np.minimum.at(ranges, ray, shapely.distance(origin, shapely.intersection(rays[ray], parts[part])))
+    return ranges
 
 
 @pytest.mark.parametrize(("beams", "spread"), [(1, 0), (7, 180), (8, 360), (64, 180), (100, 270)])

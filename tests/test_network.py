@@ -45,7 +45,7 @@ def test_from_the_same_weights_it_learns_as_scikit_learn_does(kind, optimiser, s
     X, y = problem(kind)
     ours = ss.Network((6,), epochs=0, batch=None, optimiser=optimiser, rate=0.01).fit(X, y)
     peer = MLPClassifier if kind == "classes" else MLPRegressor
-    theirs = peer((6,), alpha=0, learning_rate_init=0.01, nesterovs_momentum=False, **settings)
+    theirs = peer(hidden_layer_sizes=(6,), alpha=0, learning_rate_init=0.01, nesterovs_momentum=False, **settings)
     theirs.partial_fit(X, y, **({"classes": [0, 1, 2]} if kind == "classes" else {}))
     del theirs._optimizer  # that step only made its arrays
     theirs.coefs_ = [weights[:-1].astype(float) for weights in ours.weights_]

@@ -1,6 +1,7 @@
 """Running kernels on every core. NUMBA_NUM_THREADS sets how many."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -13,14 +14,18 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+_thread = threading.local()
+
+
 def count() -> int:
-    return int(numba.config.NUMBA_NUM_THREADS)
+    """How many threads work may use. Inside a worker it is one: workers that waited for workers would hang."""
+    return 1 if hasattr(_thread, "is_worker") else int(numba.config.NUMBA_NUM_THREADS)
 
 
 # Plain threads, because Numba's own parallel layer cannot be entered from two threads at once.
 @cache
 def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "sidestep")
+    return ThreadPoolExecutor(threads, "sidestep", lambda: setattr(_thread, "is_worker", True))
 
 
 if hasattr(os, "register_at_fork"):
@@ -28,7 +33,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def each(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`work` on every item, in order. `work` must not itself call into this module."""
+    """`work` on every item, in order."""
     items = list(items)
     if count() == 1 or len(items) == 1:
         return [work(item) for item in items]

@@ -21,6 +21,7 @@ _RAYS, _SONAR, _BUMPER, _BLOCKED = range(4)
 SQUARE_ON = math.cos(math.radians(45)) - 1e-4  # a sonar hears faces that point back at least this well
 EDGE_RANGE = 0.6  # m within which it hears an outside edge
 _STEP_BACK = 0.02  # m behind a face that the next ray must land for the face to have ended
+_RIDGE = math.cos(math.radians(30))  # the least bend that makes an edge
 _LEAST = 1e-4  # m; a reading is never 0, which real sensors send for "nothing seen"
 
 # One row for a switch, a sonar, or up to 16 beams that share an origin.
@@ -76,13 +77,17 @@ def _first_echo(dx: Lanes, dy: Lanes, hits: tuple, axis_x: float, axis_y: float,
     step_x, step_y = following(dx * distance) - dx * distance, following(dy * distance) - dy * distance
     next_in_front = step_x * nx + step_y * ny
     this_in_front = 0 - step_x * next_nx - step_y * next_ny
-    echo = lanes.minimum(echo, where((next_in_front < -_STEP_BACK) & (heard < EDGE_RANGE), heard, silence))
-    next_edge = (this_in_front < -_STEP_BACK) & (next_heard < EDGE_RANGE)
-    echo = lanes.minimum(echo, where(next_edge, next_heard, silence))
+    alike = nx * next_nx + ny * next_ny
+
+    # An outside edge: a face ends in the air, or the surface bends sharply away.
+    ridge = (next_in_front < 0) & (this_in_front < 0) & (alike < _RIDGE)
+    edge = where(ridge | (next_in_front < -_STEP_BACK), heard, silence)
+    edge = lanes.minimum(edge, where(ridge | (this_in_front < -_STEP_BACK), next_heard, silence))
+    echo = lanes.minimum(echo, where(edge < EDGE_RANGE, edge, silence))
 
     # Two faces that meet at 120 degrees or less bounce the ping straight back.
     meet = (next_in_front >= 0) & (this_in_front >= 0) & (step_x * step_x + step_y * step_y < heard * heard / 16)
-    corner = meet & (nx * next_nx + ny * next_ny < 0.5)
+    corner = meet & (alike < 0.5)
     return lanes.lowest(lanes.minimum(echo, where(corner, lanes.maximum(heard, next_heard), silence)))
 
 

@@ -52,14 +52,14 @@ def run_demo(folder: Path, teacher: str, seed: int, progress: Listener) -> Demo:
 
 def _figure(lesson: Demonstration, shown: Report, practised: Report) -> Figure:
     """The lesson on the left; on the right, the same sealed rooms before and after practice."""
-    figure = Figure(figsize=(13, 5.9), layout="constrained")
-    left, right = figure.subfigures(1, 2, width_ratios=(1, 2.05))
+    figure = Figure(figsize=(13, 6.1), layout="constrained")
+    left, right = figure.subfigures(1, 2, squeeze=False, width_ratios=(1, 2.05))[0]
     axes = left.subplots()
     picture.draw_world(axes, lesson.worlds[0])
     picture.draw_path(axes, lesson.poses, shown.robot.body.radius, picture.TAUGHT)
-    picture.caption(axes, f"a scripted teacher, one room, {len(lesson.examples)} examples")
+    axes.plot(*lesson.poses[:, :2].T, ".", color=picture.TAUGHT, markersize=4)
+    picture.caption(axes, f"a scripted teacher in one room; each of the {len(lesson.examples)} dots is an example")
     left.suptitle("1. Show it for a minute", size=13, weight="bold", color=picture.INK)
-    # The first rooms of the exam, and the first that each brain failed: no flattering choice.
     failed = {report.failures[0].run for report in (shown, practised) if report.failures}
     rooms = sorted([*failed, *(run for run in range(shown.runs) if run not in failed)][:_ROOMS_DRAWN])
     titles = ("2. It drives {:.1%} of {} unseen rooms cleanly", "3. After practice, {:.1%} of {}")
@@ -69,5 +69,5 @@ def _figure(lesson: Demonstration, shown: Report, practised: Report) -> Figure:
         row.suptitle(title.format(report.clean, report.runs), size=13, weight="bold", color=picture.INK)
         for axes, run in zip(row.subplots(1, _ROOMS_DRAWN), rooms, strict=True):
             picture.draw_runs(axes, report, [run])
-    picture.add_key(figure)
+    picture.add_key(figure, "Drawn: the first rooms of the exam, and the first that each brain failed")
     return figure

@@ -109,10 +109,10 @@ def judge(fleet: Fleet, runs: Runs, count_squares_to: int = SQUARES) -> NDArray[
     return verdicts
 
 
-def full_runs(fleet: Fleet, brain: Brain, starts: NDArray[Any], threads: bool = True) -> tuple[Runs, NDArray[Any]]:
+def full_runs(fleet: Fleet, brain: Brain, starts: NDArray[Any]) -> tuple[Runs, NDArray[Any]]:
     """Standard runs, each cut short at its first touch, and their verdicts."""
     runs = prepare(fleet, starts, round(STANDARD_SECONDS / fleet.robot.body.period), until_touch=True)
-    drive(fleet, brain, runs, threads)
+    drive(fleet, brain, runs)
     return runs, judge(fleet, runs)
 
 

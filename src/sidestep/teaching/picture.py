@@ -102,14 +102,16 @@ def _verdict(failures: list[Failure], runs: int) -> str:
     return KINDS[failures[0].kind].removesuffix(" between left and right") + when
 
 
-def add_key(figure: Figure) -> None:
+def add_key(figure: Figure, title: str | None = None) -> None:
     entries = [
         Line2D([], [], marker="o", linestyle="", color=INK, markerfacecolor="white", label="start"),
         Line2D([], [], color=CLEAN, label="clean run"),
         Line2D([], [], color=FAILED, label="failed run"),
         Line2D([], [], marker="X", linestyle="", color=FAILED, markersize=9, label="first fault"),
     ]
-    figure.legend(handles=entries, loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    figure.legend(
+        handles=entries, loc="outside lower center", ncols=4, frameon=False, fontsize=9, title=title, title_fontsize=9
+    )
 
 
 def picture_format(path: PathLike) -> str:

@@ -90,11 +90,11 @@ def advance(fleet: Fleet, mind: Mind, runs: Runs, first: int, last: int, until: 
     _advance(fleet.scene, fleet.body, fleet.probes, mind, scratch_for(mind), runs, until, (first, last))
 
 
-def drive(fleet: Fleet, brain: Brain, runs: Runs, threads: bool = True) -> None:
+def drive(fleet: Fleet, brain: Brain, runs: Runs) -> None:
     """Drive all the runs to their end."""
     mind, count = brain.mind, len(runs.state)
     if mind.kind != OUTSIDE:
-        cores.in_slices(lambda *span: advance(fleet, mind, runs, *span), count, least=4 if threads else count)
+        cores.in_slices(lambda *span: advance(fleet, mind, runs, *span), count, least=4)
         return
     for step in range(runs.path.shape[1]):
         if runs.drivers["steps"].max() < step:

@@ -23,6 +23,7 @@ ROUNDS = ((0, 110, 8), (10, 60, 12), (8, 50, 16), (12, 0, 50), (4, 0, 150))
 FRESH_ROOMS = 100  # for the winner's score, since the rooms that chose it flatter it
 _ROWS_TO_EXPLORE = 1200  # of the examples, until the last round
 _FAITHFULNESS = 0.4  # what deciding as the teacher did is worth, against a share of clean runs
+_DELIBERATE = 12  # and this much more, over the number of examples: each of a handful was meant
 _USUAL_EFFORT = 600 * 7  # steps x probes in a run, beyond which fewer rooms are used
 
 Options = dict[str, Sequence[Any]]
@@ -85,13 +86,18 @@ class Search:
 
     def _try(self, recipe: Recipe, shown: Shown, rooms: slice) -> Trial:
         brain = cook(recipe, self.subject, shown)
-        trips, verdicts = full_runs(self.fleet, brain, self.fleet.state[rooms], threads=False)
+        trips, verdicts = full_runs(self.fleet, brain, self.fleet.state[rooms])
         clean = verdicts["outcome"] == CLEAN
         # Lasting longer before a fault breaks ties, and guides the search while nothing is yet clean.
         lasted = np.where(np.isin(verdicts["outcome"], (HIT, STUCK)), verdicts["step"] / self.steps, clean)
         merit = 0.75 * clean.mean() + 0.25 * lasted.mean() - self.style.departure(verdicts, trips.drivers["steps"])
         faithfulness = side_recall(self.subject, brain, shown.thinned(_ROWS_TO_EXPLORE))
-        return Trial(recipe, brain, float(clean.mean()), float(merit + _FAITHFULNESS * faithfulness))
+        return Trial(
+            recipe,
+            brain,
+            float(clean.mean()),
+            float(merit + (_FAITHFULNESS + _DELIBERATE / len(shown.rows)) * faithfulness),
+        )
 
 
 def side_recall(subject: Subject, brain: Brain, shown: Shown) -> float:

@@ -76,9 +76,8 @@ class _Plan:
             return
         for (ax, ay), (bx, by) in pairwise(points):
             length, angle = math.hypot(bx - ax, by - ay), math.atan2(by - ay, bx - ax)
-            self.outlines.append(
-                ("polygon", _rectangle((ax + bx) / 2, (ay + by) / 2, length + _THICKNESS, _THICKNESS, angle))
-            )
+            corners = _rectangle((ax + bx) / 2, (ay + by) / 2, length + _THICKNESS, _THICKNESS, angle)
+            self.outlines.append(("polygon", [(min(max(x, 0), SIDE), y) for x, y in corners]))  # up to the border
 
     def reserve(self, radius: float, gap: float, wall_gap: float, tries: int = _TRIES) -> Point | None:
         """A free disc. It may come up to the outer wall, leaving slots too narrow to pass."""
