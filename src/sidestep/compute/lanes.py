@@ -196,3 +196,18 @@ def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
     if array.layout == "C" and array.dtype == types.float32:
         return types.none(array, types.int64, _lanes), lower
     return None
+
+
+@intrinsic
+def store_first(typing: Any, array: Any, index: Any, vector: Any, count: Any) -> Any:
+    """`array.flat[index : index + count] = vector[:count]`."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wanted = builder.icmp_signed("<", ir.Constant(_INTS, list(range(WIDTH))), _splat(builder, _INTS, values[3]))
+        address = _address(context, builder, signature, values)
+        _call(builder, "llvm.masked.store.v16f32.p0", ir.VoidType(), values[2], address, _INT(4), wanted)
+        return context.get_dummy_value()
+
+    if array.layout == "C" and array.dtype == types.float32:
+        return types.none(array, types.int64, _lanes, types.int32), lower
+    return None

@@ -30,10 +30,11 @@ def _sense(scene: Scene, probes: NDArray, state: NDArray, readings: NDArray, fir
 
 @kernel
 def _drive(scene: Scene, body: NDArray, state: NDArray, commands: NDArray, first: int, last: int) -> bool:
-    for row in range(len(commands)):
-        for axis in range(commands.shape[1]):
-            if math.isnan(commands[row, axis]):
-                return False
+    unknown = False
+    for command in commands.flat:
+        unknown |= math.isnan(command)
+    if unknown:
+        return False
     for index in range(first, last):
         move(scene, body[0], state[index], commands, index)
     return True

@@ -127,7 +127,7 @@ def move(scene: Scene, body: Record, robot: Record, commands: NDArray[np.float32
         # Beyond what is known to be free, go a small part of the radius at a time, so that no wall is
         # jumped. The steps toward a first touch are finer: they can miss a graze of only radius / 512.
         safe = body.radius / 3 if robot.clearance < 2 * SKIN else max(robot.clearance, body.radius / 8)
-        share = min(remaining, safe / length)
+        share = remaining if safe >= remaining * length else safe / length
         remaining -= share
         cos, sin, chord = robot.cos, robot.sin, share
         if turn != 0:
@@ -140,7 +140,8 @@ def move(scene: Scene, body: Record, robot: Record, commands: NDArray[np.float32
             chord *= sin_half / half
         _shift(scene, body, robot, chord * (ahead * cos - aside * sin), chord * (ahead * sin + aside * cos))
 
-    robot.heading -= math.tau * np.floor(robot.heading / math.tau + 0.5)
+    if abs(robot.heading) > math.pi:
+        robot.heading -= math.tau * np.floor(robot.heading / math.tau + 0.5)
     moved_squared = (robot.x - from_x) ** 2 + (robot.y - from_y) ** 2
     robot.blocked = robot.touches != 0 and moved_squared < (_BLOCKED_BELOW * length) ** 2
     robot.step += 1

@@ -6,9 +6,10 @@ import numpy as np
 
 from sidestep.compute import lanes
 from sidestep.compute.kernel import Record, inner
-from sidestep.compute.lanes import Lanes, load, where
+from sidestep.compute.lanes import WIDTH, Lanes, load, where
 from sidestep.sim.scene import Scene, near_span
 
+_BLOCKS_A_WORD = 4  # their pieces share one 64-bit mask and one loop, whose end the processor cannot foresee
 _SLACK = 1e-4  # m; the quick tests that discard pieces err this far toward keeping them
 
 
@@ -32,7 +33,24 @@ def _in_wedge(block: Record, x: float, y: float, height: float, right: tuple, le
 
 
 @inner
-def _hit(block: Record, piece: int, x: float, y: float, dx: Lanes, dy: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+def _in_view(
+    scene: Scene, near: Record, x: float, y: float, height: float, dx: Lanes, dy: Lanes, distance: Lanes
+) -> int:
+    """One bit for each piece of a block that the rays might hit sooner than they do already."""
+    right, left = 0, WIDTH - 1
+    if near.radius < math.inf:
+        along = dx * (near.x - x) + dy * (near.y - y)
+        aside = lanes.absolute(dx * (near.y - y) - dy * (near.x - x))
+        rays = lanes.bits((aside <= near.radius) & (along + near.radius > 0) & (along - near.radius < distance))
+        if rays == 0:
+            return 0
+        right, left = lanes.first_bit(rays), lanes.last_bit(rays)
+    edges = (lanes.lane(dx, right), lanes.lane(dy, right)), (lanes.lane(dx, left), lanes.lane(dy, left))
+    return _in_wedge(scene.blocks[near.block], x, y, height, edges[0], edges[1])
+
+
+@inner
+def _hit(block: Record, piece: np.uint64, x: float, y: float, dx: Lanes, dy: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """How far each ray goes to one piece (infinity if it misses), and the normal there."""
     ax, ay, radius = block.ax[piece] - x, block.ay[piece] - y, block.radius[piece]
     a_along, a_left = dx * ax + dy * ay, dx * ay - dy * ax
@@ -60,23 +78,17 @@ def cast(
     distance = lanes.full(reach)
     nx = ny = hard = lanes.full(0)
     first, last = near_span(scene, world, x, y)
-    for index in range(first, last):
-        near: Record = scene.near[index]
-        if lanes.bits(distance > near.gap) == 0:
+    for index in range(first, last, _BLOCKS_A_WORD):
+        if lanes.bits(distance > scene.near[index].gap) == 0:
             break
-        along = dx * (near.x - x) + dy * (near.y - y)
-        aside = lanes.absolute(dx * (near.y - y) - dy * (near.x - x))
-        rays = lanes.bits((aside <= near.radius) & (along + near.radius > 0) & (along - near.radius < distance))
-        if rays == 0:
-            continue
-        right, left = lanes.first_bit(rays), lanes.last_bit(rays)
-        right_edge = lanes.lane(dx, right), lanes.lane(dy, right)
-        left_edge = lanes.lane(dx, left), lanes.lane(dy, left)
-        block: Record = scene.blocks[near.block]
-        pieces = _in_wedge(block, x, y, height, right_edge, left_edge)
+        pieces = 0
+        for slot in range(min(_BLOCKS_A_WORD, last - index)):
+            pieces |= _in_view(scene, scene.near[index + slot], x, y, height, dx, dy, distance) << (slot * WIDTH)
         while pieces:
-            piece = lanes.first_bit(pieces)
+            bit = np.uint64(lanes.first_bit(pieces))
             pieces &= pieces - 1
+            block: Record = scene.blocks[scene.near[np.uint64(index) + (bit >> np.uint64(4))].block]
+            piece = bit & np.uint64(WIDTH - 1)
             length, piece_nx, piece_ny = _hit(block, piece, x, y, dx, dy)
             nearer = length < distance
             distance = lanes.minimum(length, distance)

@@ -21,8 +21,8 @@ from sidestep.world.world import Point, Shape, World
 # nx, ny is a face's unit normal. `hard` is 1 where a sonar gets an echo.
 _FIELDS = ("ax", "ay", "bx", "by", "radius", "height", "hard", "nx", "ny", "length")
 BLOCK = np.dtype([(field, "f4", WIDTH) for field in _FIELDS])
-# A block, the circle around it, and the least distance to it from anywhere in the cell.
-NEAR = np.dtype([("block", "i4"), ("x", "f4"), ("y", "f4"), ("radius", "f4"), ("gap", "f4")])
+# A block, the circle around it (infinite where testing it would not pay), and the least distance to it from anywhere in the cell.
+NEAR = np.dtype([("block", "u4"), ("x", "f4"), ("y", "f4"), ("radius", "f4"), ("gap", "f4")])
 # Kernels work relative to each world's centre, where float32 is finest.
 GRID = np.dtype(
     [(field, "f8") for field in ("centre_x", "centre_y", "left", "bottom", "cells_a_metre")]
@@ -45,6 +45,8 @@ class Scene(NamedTuple):
 def near_span(scene: Scene, world: int, x: float, y: float) -> tuple[int, int]:
     """The part of `scene.near` for a point. Outside the grid, the nearest cell's gaps still hold."""
     grid: Record = scene.grids[world]
+    if grid.columns == grid.rows == 1:  # a small room: its blocks can be fetched before the point is known
+        return scene.cells[grid.first_cell], scene.cells[grid.first_cell + 1]
     column = min(max(int((x - grid.left) * grid.cells_a_metre), 0), grid.columns - 1)
     row = min(max(int((y - grid.bottom) * grid.cells_a_metre), 0), grid.rows - 1)
     cell = grid.first_cell + row * grid.columns + column
@@ -67,7 +69,7 @@ def pack(worlds: Sequence[World], reach: float) -> Scene:
         columns, rows = max(1, math.ceil(width / side)), max(1, math.ceil(depth / side))
         xs, ys = np.arange(columns) * side - width / 2, np.arange(rows) * side - depth / 2
         near, count = _near_lists(boxes, xs, ys, side, reach)
-        near["block"] += blocks
+        near["block"] += np.uint32(blocks)
         tables.append(table), nears.append(near), counts.append(count)  # type: ignore[func-returns-value]
         grids.append((x, y, -width / 2, -depth / 2, 1 / side, columns, rows, cells))
         blocks, cells = blocks + len(boxes), cells + columns * rows
@@ -140,7 +142,7 @@ def _near_lists(
     near = np.empty(len(block), NEAR)
     near["block"], near["gap"] = block, gaps[cell, block]
     near["x"], near["y"] = ((left + right) / 2)[block], ((bottom + top) / 2)[block]
-    near["radius"] = (np.hypot(right - left, top - bottom) / 2 + 1e-3)[block]
+    near["radius"] = (np.hypot(right - left, top - bottom) / 2 + 1e-3)[block] if len(boxes) > _FEW_BLOCKS else np.inf
     return near, np.bincount(cell, minlength=len(gaps))
 
 

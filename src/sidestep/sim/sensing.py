@@ -125,6 +125,7 @@ def read(scene: Scene, probes: NDArray[Any], robot: Record, readings: NDArray[np
             axis_x = cos * probe.axis_cos - sin * probe.axis_sin
             axis_y = sin * probe.axis_cos + cos * probe.axis_sin
             distances = lanes.full(_first_echo(dx, dy, hits, axis_x, axis_y, probe.range))
-        for beam in range(probe.channels):
-            channel = probe.channel + beam
-            readings[row, channel] = _reading(probe, robot, channel, lanes.lane(distances, beam))
+        lanes.store_first(readings, row * readings.shape[1] + probe.channel, distances, probe.channels)
+        if probe.noise > 0 or lanes.bits(distances < probe.dead_zone):
+            for channel in range(probe.channel, probe.channel + probe.channels):
+                readings[row, channel] = _reading(probe, robot, channel, readings[row, channel])

@@ -82,3 +82,11 @@ def is_chance(shown: Shown, decided: NDArray[Any]) -> bool:
     ours, theirs = ours - ours.mean(axis=0), theirs - theirs.mean(axis=0)
     correlation = (ours * theirs).sum() / max(math.sqrt(np.square(ours).sum() * np.square(theirs).sum()), 1e-12)
     return bool(correlation < min(0.3, 4 / math.sqrt(len(decided))))
+
+
+def go_together(sensed: NDArray[Any], done: NDArray[Any]) -> bool:
+    """Whether any column of one correlates with any of the other far beyond the best that luck finds."""
+    sensed, done = ((table - table.mean(axis=0)) / (table.std(axis=0) + 1e-9) for table in (sensed, done))
+    correlations = np.abs(sensed.T @ done) / len(done)
+    luck = math.sqrt(2 * math.log(correlations.size) / len(done))  # the expected best of that many
+    return bool(correlations.max() > luck + 2.5 / math.sqrt(len(done)))

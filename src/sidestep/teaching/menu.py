@@ -119,7 +119,9 @@ class Request:
 
     def probes(self) -> list[Recipe]:
         """Simple recipes that would find the lesson in the examples, if there is one."""
-        pooled = [Recipe(Neighbours(7), "sides", self._reach(), 0.6)] if self.sights else []
+        pooled = (
+            [Recipe(Neighbours(7), kind, self._reach(), 0.6) for kind in ("sides", "nearest")] if self.sights else []
+        )
         return [*pooled, Recipe(Neighbours(3), "scaled")]
 
     def options(self, style: Style) -> dict[str, Sequence[Any]]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidestep.brains.brain import Brain
+from sidestep.brains.moves import pasts_of
 from sidestep.brains.network import Network
 from sidestep.brains.shown import Shown
 from sidestep.compute import cores
@@ -16,7 +17,7 @@ from sidestep.examples.store import Examples
 from sidestep.progress import Listener, Progress, unheard
 from sidestep.teaching import held_out, menu
 from sidestep.teaching.held_out import BLOCKS, FEWEST_ROWS
-from sidestep.teaching.recipe import Recipe, Subject, cook, describe
+from sidestep.teaching.recipe import Recipe, Subject, cook, describe, features_of
 from sidestep.teaching.search import FRESH_ROOMS, Search
 from sidestep.teaching.style import Style
 
@@ -82,7 +83,7 @@ def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Bra
     subject, shown = request.subject, request.shown
     style, can_hold_out = Style.of(subject, shown), len(scored.rows) >= FEWEST_ROWS
     search, fault = Search(subject, shown, style, request.seed), _only_one_thing(shown)
-    if not fault and can_hold_out:
+    if not fault and can_hold_out and not _follows_a_reading(request, scored):
         probes = (np.concatenate(_each_block(recipe, subject, scored)) for recipe in request.probes())
         fault = TEACH_NOTHING if all(held_out.is_chance(scored, decided) for decided in probes) else None
     if fault:
@@ -108,6 +109,15 @@ def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Bra
     if can_hold_out:
         brain.held_out = held_out.summarise(subject, scored, np.concatenate(_each_block(recipe, subject, scored)))
     return brain
+
+
+def _follows_a_reading(request: menu.Request, shown: Shown) -> bool:
+    """Whether the speed or the turn plainly goes with some input. A minute may hold too few turns for
+    held-out blocks to show it."""
+    ahead, _, turn = request.subject.motion(shown.commands).T
+    done, pasts = np.column_stack([ahead, turn, np.abs(turn)]), pasts_of(np.zeros(len(turn), np.float32))
+    inputs = (features_of(recipe, request.subject, shown)(shown.readings, pasts) for recipe in request.probes())
+    return held_out.go_together(np.hstack(list(inputs)), done)
 
 
 def _by_held_out(request: menu.Request, scored: Shown, progress: Listener) -> Brain:
