@@ -4,10 +4,10 @@ import json
 import shutil
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,21 @@ SCHEMA = (
     """CREATE TABLE examples (id INTEGER PRIMARY KEY AUTOINCREMENT, episode INTEGER NOT NULL,
        time REAL NOT NULL, readings BLOB NOT NULL, command BLOB NOT NULL, action TEXT NOT NULL)""",
 )
+
+
+class Stored(NamedTuple):
+    """One row of the table."""
+
+    id: int
+    episode: int
+    time: float
+    readings: bytes
+    command: bytes
+    action: str
+
+
+def fetch(db: sqlite3.Connection, ids: Iterable[int]) -> list[Stored]:
+    return [Stored(*row) for each in ids for row in db.execute("SELECT * FROM examples WHERE id = ?", (int(each),))]
 
 
 def is_sqlite(file: Path) -> bool:

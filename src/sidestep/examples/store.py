@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self
@@ -79,7 +79,7 @@ class Examples:
             self.layout, self.notes = Layout.from_data(about["layout"], source), about["notes"]
             self.robot = Robot.from_data(about["robot"], source) if about["robot"] else None
             if robot and robot.to_data() != about["robot"]:
-                if not self.robot or _wiring(robot) != _wiring(self.robot):
+                if not self.robot or wiring(robot) != wiring(self.robot):
                     raise SidestepError(
                         f"{source} holds examples from {self.robot.name if self.robot else 'a log'}, with "
                         f"other sensors or motors than this {robot.name}. Use another file, or give no robot."
@@ -135,6 +135,30 @@ class Examples:
                     times = ((last[1] + period if last else 0) + period * np.arange(count)).round(6)
                 database.insert(db, Rows(readings, commands, actions, episodes, times))
             self._episode, self._behind = int(episodes[-1]), True
+
+    def stored(self, ids: Iterable[int]) -> list[Any]:
+        """Rows exactly as they are kept, for `rewrite` to put back later."""
+        with self._using() as db:
+            return database.fetch(db, ids)
+
+    def rewrite(self, remove: Iterable[int] = (), put_back: Iterable[Any] = ()) -> None:
+        """Delete rows by id, and return `stored` rows to their old places; all or nothing."""
+        with self._using() as db, database.transaction(db, write=True):
+            self._cache = None
+            db.executemany("DELETE FROM examples WHERE id = ?", ((int(each),) for each in remove))
+            db.executemany("INSERT OR REPLACE INTO examples VALUES (?, ?, ?, ?, ?, ?)", put_back)
+
+    def amend(self, ids: Iterable[int], readings: ArrayLike | None = None, command: Any = None) -> None:
+        """Give rows other readings, or another command or action."""
+        changed = self.stored(ids)
+        if readings is not None:
+            blob = self.layout.rows(readings)[0].astype(database.FLOAT).tobytes()
+            changed = [row._replace(readings=blob) for row in changed]
+        if command is not None:
+            numbers, names = checked_answers([command], self.layout, self.robot)
+            blob = numbers[0].astype(database.FLOAT).tobytes()
+            changed = [row._replace(command=blob, action=str(names[0])) for row in changed]
+        self.rewrite(put_back=changed)
 
     def new_episode(self) -> None:
         """The next row does not follow on from the last: the robot was moved, or there was a pause."""
@@ -253,7 +277,7 @@ def _about(robot: Robot | Layout) -> dict[str, object]:
     raise SidestepError(f"Examples need a robot, such as Robot.load('pi'), not {robot!r}.")
 
 
-def _wiring(robot: Robot) -> object:
+def wiring(robot: Robot) -> object:
     """What must stay the same for old rows to keep their meaning."""
     return robot.layout, [sensor.model_dump(exclude={"noise", "name"}) for sensor in robot.sensors]
 

@@ -76,16 +76,28 @@ def _only_one_thing(shown: Shown) -> str | None:
     if (shown.actions == shown.actions[0]).all() and (shown.commands == shown.commands[:1]).all():
         what = repr(str(shown.actions[0])) if shown.named else "the same command"
         return f"Every example is {what}, so the brain will never do anything else. Add examples of other actions."
+    if (shown.readings == shown.readings[0]).all():
+        return (
+            "These examples teach nothing: every one has the same readings. Check that the sensors work, and "
+            "show it situations that they can tell apart. A bumper reads 0 until the robot touches something."
+        )
     return None
+
+
+def fault_in(request: menu.Request, scored: Shown) -> str | None:
+    """Why a robot's examples hold no lesson, if they hold none."""
+    if fault := _only_one_thing(request.shown):
+        return fault
+    if len(scored.rows) < FEWEST_ROWS or _follows_a_reading(request, scored):
+        return None
+    probes = (np.concatenate(_each_block(recipe, request.subject, scored)) for recipe in request.probes())
+    return TEACH_NOTHING if all(held_out.is_chance(scored, decided) for decided in probes) else None
 
 
 def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Brain:
     subject, shown = request.subject, request.shown
     style, can_hold_out = Style.of(subject, shown), len(scored.rows) >= FEWEST_ROWS
-    search, fault = Search(subject, shown, style, request.seed), _only_one_thing(shown)
-    if not fault and can_hold_out and not _follows_a_reading(request, scored):
-        probes = (np.concatenate(_each_block(recipe, subject, scored)) for recipe in request.probes())
-        fault = TEACH_NOTHING if all(held_out.is_chance(scored, decided) for decided in probes) else None
+    search, fault = Search(subject, shown, style, request.seed), fault_in(request, scored)
     if fault:
         # Among hundreds of recipes, one might drive by luck; that would not be what was taught.
         recipe = request.plainest()

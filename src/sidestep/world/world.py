@@ -87,6 +87,7 @@ class World(Model):
     name: str = "world"
     start: tuple[float, float, float]  # x, y, heading
     goal: Disc | None = None
+    light: float = Field(1.0, ge=0, le=2)  # 1 is a normally lit room
     shapes: tuple[Shape, ...] = ()
 
     @model_validator(mode="after")
