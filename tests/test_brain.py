@@ -145,3 +145,18 @@ def test_an_outside_estimator_drives_but_is_not_saved(keyed, tmp_path):
     assert ss.exam(brain, runs=40).clean > 0.5
     with pytest.raises(ss.SidestepError, match="holds no code"):
         brain.save(tmp_path / "a.brain")
+
+
+def test_a_file_with_a_memory_and_no_robot_is_refused(steered, tmp_path):
+    brain = ss.train(steered, "linear", "raw", aids=False, memory=1)
+    brain.robot = None
+    brain.save(tmp_path / "a.brain")
+    with pytest.raises(ss.SidestepError, match="do not fit"):
+        ss.Brain.load(tmp_path / "a.brain")
+
+
+def test_a_damaged_array_header_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.brain", "w") as archive:
+        archive.writestr("header.npy", b"\x93NUMPY\x01\x00\x0a\x00{'descr':\n")
+    with pytest.raises(ss.SidestepError, match="damaged"):
+        ss.Brain.load(tmp_path / "a.brain")

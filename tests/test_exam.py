@@ -81,3 +81,33 @@ def test_the_picture_shows_clean_and_failed_paths_in_their_colours(tmp_path):
     failed, clean = np.array_split(panels[..., 0] - panels[..., 2], 2, axis=1)  # red less blue
     assert (failed > 0.5).sum() > 200 > (clean > 0.5).sum()
     assert (clean < -0.4).sum() > 200 > (failed < -0.4).sum()
+
+
+def test_no_run_starts_in_the_goal():
+    course = world_of(box(2), start=(-0.7, -0.7, 0), goal=(0.3, 0.3, 0.5))
+    assert ss.exam(always(robot_with(), [0, 0]), [course], copies=200, seconds=1).clean == 0
+
+
+def test_sensors_that_point_elsewhere_give_a_warning():
+    with pytest.warns(ss.SidestepWarning, match="another angle or range"):
+        always(robot_with(), [1, 1]).on(robot_with({"kind": "lidar", "beams": 7, "spread": 90}))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"brain": "my.brain"}, "Give a Brain"),
+        ({"robot": "pi"}, "Give a Robot"),
+        ({"worlds": 50}, "one or more worlds"),
+        ({"seconds": "10"}, "seconds must be a number"),
+        ({"noise": 5}, r"noise \(a share\) must be a number from 0 to 1,"),
+    ],
+)
+def test_wrong_arguments_are_named(trained, settings, message):
+    with pytest.raises(ss.SidestepError, match=message):
+        ss.exam(**{"brain": trained} | settings)
+
+
+def test_a_picture_that_needs_tex_is_refused(trained, tmp_path):
+    with pytest.raises(ss.SidestepError, match="End its name"):
+        ss.exam(trained, runs=1, trace=True).picture(tmp_path / "paths.pgf")

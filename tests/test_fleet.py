@@ -1,5 +1,6 @@
 import math
 import os
+import pickle
 import subprocess
 import sys
 
@@ -111,3 +112,9 @@ def test_robots_can_be_placed_by_hand_but_not_in_a_wall():
     assert fleet.sense()[0, 0] == pytest.approx(1)
     with pytest.raises(ss.SidestepError, match="inside a wall"):
         fleet.place([[0, 1.95, 0]])
+
+
+def test_a_fleet_that_has_run_can_be_pickled(pi):
+    fleet = ss.Fleet(pi, ss.practice_rooms(pi, 2))
+    fleet.drive(fleet.sense()[:, :2])
+    assert np.array_equal(pickle.loads(pickle.dumps(fleet)).sense(), fleet.sense())

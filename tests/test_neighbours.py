@@ -82,3 +82,15 @@ def test_scikit_learn_can_clone_it():
         "metric": "manhattan",
         "unsure_beyond": None,
     }
+
+
+def test_the_score_takes_targets_as_a_column_or_constant():
+    X = np.random.default_rng(0).random((40, 3))
+    names, with_constant = np.where(X[:, 0] > 0.5, "a", "b"), np.column_stack([X[:, 0], np.ones(40)])
+    for taught, truth in ((X[:, 0], X[:, :1]), (names, names[:, None]), (with_constant, with_constant)):
+        assert ss.Neighbours(1).fit(X, taught).score(X, truth) == pytest.approx(1)
+
+
+def test_a_missing_class_is_refused():
+    with pytest.raises(ss.SidestepError, match="missing"):
+        ss.Neighbours().fit([[0], [1]], ["a", None])

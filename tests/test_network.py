@@ -106,3 +106,9 @@ def test_the_arithmetic_shown_adds_up_to_the_outputs():
         products = [np.prod([float(x) for x in term.removeprefix("bias").split(" x ")]) for term in terms.split(" + ")]
         assert sum(products) == pytest.approx(output, abs=5e-3)
         assert float(total) == pytest.approx(output, abs=1e-3)
+
+
+def test_divergence_in_the_first_epoch_is_said():
+    X = np.random.default_rng(0).random((40, 3))
+    with pytest.warns(ss.SidestepWarning, match="diverged"):
+        ss.Network(optimiser="delta", rate=1e4).fit(X * 1000, X)

@@ -165,3 +165,15 @@ def test_the_real_wall_following_log(shared_data):
     brain = ss.train(ss.read_log(shared_data / "uci-wall-following" / "sensor_readings_24.csv"))
     assert brain.held_out.share >= 0.98
     assert brain.held_out.baseline == pytest.approx(2205 / 5456)
+
+
+def test_settings_may_be_numpy_scalars(keyed):
+    brain = ss.train(keyed, "linear", "sides", aids=False, memory=np.float32(0.5), mirror=np.True_, lead=np.int64(1))
+    assert all(words in brain.notes[0] for words in ("remembering", "mirrored", "reaction time"))
+
+
+def test_readings_that_never_change_are_named_as_the_cause(pi):
+    examples = ss.Examples(pi)
+    examples.extend(np.full((10, 7), np.nan), ["left", "right"] * 5)
+    with pytest.warns(ss.SidestepWarning, match="teach nothing: every one has the same readings"):
+        ss.train(examples)

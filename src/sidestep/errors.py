@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
-from numbers import Integral
+from numbers import Integral, Real
 
 
 class SidestepError(ValueError):
@@ -25,6 +25,20 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
         raise SidestepError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
     return int(value)
+
+
+def number(name: str, value: object, least: float, most: float) -> float:
+    """`value` as a float, if it is a number within the limits."""
+    if not isinstance(value, Real) or not least <= float(value) <= most:
+        raise SidestepError(f"{name} must be a number from {least:,.10g} to {most:,.10g}, not {value!r}.")
+    return float(value)
+
+
+def check_kind(value: object, kind: type, example: str) -> None:
+    """Refuse, say, a file's name where the loaded thing is needed."""
+    if not isinstance(value, kind):
+        given = repr(value) if isinstance(value, str | None) else type(value).__name__
+        raise SidestepError(f"Give a {kind.__name__}, such as {example}, not {given}.")
 
 
 def valid_seed(seed: object) -> int:

@@ -1,5 +1,6 @@
 """A brain: features, a fitted learner, and the robot that they are for."""
 
+import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -16,12 +17,27 @@ from sidestep.brains.outside import Outside
 from sidestep.brains.scores import HeldOut
 from sidestep.brains.shown import Shown
 from sidestep.brains.workings import Explanation, Neighbourhood, listed
-from sidestep.errors import SidestepError
+from sidestep.errors import SidestepError, SidestepWarning, check_kind
 from sidestep.files import PathLike
 from sidestep.robot.layout import Layout
 from sidestep.robot.robot import Robot
 
 Decision = str | NDArray[np.float32]
+
+
+def _warn_of_moved_sensors(taught: Robot, other: Robot) -> None:
+    """A sensor that is a little askew is worth an exam, so this is no error."""
+    for was, now, (_, aim), (_, new_aim) in zip(
+        taught.layout.channels, other.layout.channels, taught.aims, other.aims, strict=True
+    ):
+        if (aim - new_aim) % 360 or was.reach != now.reach:
+            warnings.warn(
+                f"{now.name!r} on {other.name} has another angle or range than the sensor that this brain learned "
+                "from, so it may drive badly. If so, train a brain on examples from that robot.",
+                SidestepWarning,
+                stacklevel=3,
+            )
+            return
 
 
 @dataclass(eq=False)
@@ -88,6 +104,7 @@ class Brain:
 
     def on(self, robot: Robot) -> Self:
         """The same brain in another robot, which must have the same sensors, axes and actions."""
+        check_kind(robot, Robot, "Robot.load('pi')")
         ours, theirs = self.layout, robot.layout
         missing = [] if self.speeds is not None else [name for name in self.classes if name not in robot.actions]
         if len(ours.channels) != len(theirs.channels) or (self.robot and self.robot.kinds != robot.kinds):
@@ -97,6 +114,8 @@ class Brain:
         elif (self.speeds is not None or not self.classes) and len(ours.axes) != len(theirs.axes):
             problem = f"drives {len(ours.axes)} axes, but {robot.name} has {len(theirs.axes)}"
         else:
+            if self.robot:
+                _warn_of_moved_sensors(self.robot, robot)
             return replace(self, robot=robot)
         raise SidestepError(f"This brain {problem}. Train a brain on examples from that robot.")
 

@@ -1,6 +1,7 @@
 """A brain's file: NumPy arrays in a zip, one of them a JSON header. It holds data and never code."""
 
 import json
+import tokenize
 import zipfile
 import zlib
 from typing import Any, Literal
@@ -33,6 +34,8 @@ _AS_THEY_ARE = ("layout", "robot", "classes", "notes", "warnings", "held_out", "
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    tokenize.TokenError,  # NumPy parses an array's header before the zip checks its sum
+    SyntaxError,
     EOFError,
     KeyError,
     ValueError,
@@ -140,6 +143,8 @@ def _fields(header: _Header, arrays: Arrays) -> dict[str, Any]:
     if header.robot:
         fits.append(channels == len(header.robot.layout.channels))
         fits.append(axes == len(header.robot.body.axes) or (classes > 0 and speeds is None))
+    else:
+        fits.append(not features.remembers)  # with no robot there are no turns, and no room for the outputs
     if isinstance(learner, Neighbours) and sources is not None:
         fits.append(sources.shape == (len(learner.memory_.answers),) and sources.dtype.kind == "i")
     if shown:

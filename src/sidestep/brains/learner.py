@@ -69,9 +69,14 @@ class Learner(ABC):
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The share of classes that are right; for numbers, R squared."""
         predicted, truth = self.predict(X), np.asarray(y)
+        if truth.size != predicted.size or truth.shape[:1] != predicted.shape[:1]:
+            raise SidestepError(f"Give targets in the shape {predicted.shape}, one a row, not {truth.shape}.")
+        truth = truth.reshape(predicted.shape)
         if self.classes_ is not None:
             return float(np.mean(predicted == truth))
-        return float(1 - np.mean(np.mean((truth - predicted) ** 2, axis=0) / truth.var(axis=0)))
+        error, spread = np.mean((truth - predicted) ** 2, axis=0), truth.var(axis=0)
+        # A target that never varies scores 1 if it is met and otherwise 0, as in scikit-learn.
+        return float(1 - np.mean(np.where(spread > 0, error / np.where(spread > 0, spread, 1), error > 0)))
 
     def restore(self, arrays: Arrays, inputs: int, classes: NDArray[Any] | None) -> int:
         """Become the learner that `to_arrays` describes. Returns its number of outputs."""
@@ -100,7 +105,10 @@ class Learner(ABC):
     def _expect(self, inputs: int, y: NDArray[Any]) -> None:
         numbers = y.dtype.kind == "f" or y.ndim == 2
         self.n_features_in_, self._one_number = inputs, y.ndim == 1
-        self.classes_ = None if numbers else np.unique(y)
+        try:
+            self.classes_ = None if numbers else np.unique(y)
+        except TypeError:
+            raise SidestepError("Some targets are missing or of another type. Give every row a class.") from None
         if self.classes_ is not None and len(self.classes_) > MOST_CLASSES:
             raise SidestepError(
                 f"There are {len(self.classes_):,} classes; the limit is {MOST_CLASSES:,}. "

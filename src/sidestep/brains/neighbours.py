@@ -16,7 +16,7 @@ from sidestep.brains.workings import Neighbourhood
 from sidestep.compute import cores, lanes
 from sidestep.compute.kernel import allocating_kernel, inner, specialised
 from sidestep.compute.lanes import WIDTH
-from sidestep.errors import SidestepError, whole_number
+from sidestep.errors import SidestepError, number, whole_number
 
 METRICS = ("euclidean", "manhattan")
 CLEARLY_NEARER = np.float32(1 - 2**-20)
@@ -117,11 +117,10 @@ class Neighbours(Learner):
     def _fit(self, inputs: NDArray[Any], targets: NDArray[np.float32]) -> None:
         manhattan = one_of("metric", self.metric, METRICS) == 1
         k = min(whole_number("k", self.k, 1, 1_000_000), len(inputs))
-        if self.unsure_beyond is not None and not self.unsure_beyond >= 0:
-            raise SidestepError(f"unsure_beyond is a distance, 0 or more, not {self.unsure_beyond!r}.")
         limit = float(np.finfo(np.float32).max)  # finite, so that NaN inputs, which are near nothing, are past it
         if self.unsure_beyond is not None:
-            limit = min(limit, float(self.unsure_beyond ** (1 if manhattan else 2) / CLEARLY_NEARER))
+            beyond = min(limit, number("unsure_beyond", self.unsure_beyond, 0, math.inf))
+            limit = min(limit, beyond ** (1 if manhattan else 2) / float(CLEARLY_NEARER))
         groups = lanes.padded(len(inputs)) // WIDTH
         examples = lanes.aligned_zeros((groups, inputs.shape[1], WIDTH), inputs.dtype)
         for lane in range(WIDTH):
@@ -129,7 +128,10 @@ class Neighbours(Learner):
         self.memory_ = Memory(examples, targets, k, manhattan, self.classes_ is not None, limit)
 
     def decide(self, row: Any) -> Any:
-        inputs = np.array(row, np.float32)
+        try:
+            inputs = np.array(row, np.float32)
+        except (TypeError, ValueError):
+            return super().decide(row)  # which says what is wrong
         if getattr(self, "classes_", None) is not None and inputs.shape == (self.n_features_in_,):
             best = _chooser(self.memory_)(self.memory_, inputs)
             if best >= 0:

@@ -14,7 +14,7 @@ from sidestep.brains.backprop import ACTIVATIONS, LAYER, OPTIMISERS, Rule, Wirin
 from sidestep.brains.learner import Arrays, Learner, as_table, one_of
 from sidestep.brains.workings import Arithmetic
 from sidestep.compute.lanes import aligned_zeros, padded
-from sidestep.errors import SidestepError, SidestepWarning, valid_seed, whole_number
+from sidestep.errors import SidestepError, SidestepWarning, number, valid_seed, whole_number
 
 MOST_WEIGHTS = 20_000_000
 MOST_LAYERS = 32
@@ -71,7 +71,7 @@ class Network(Learner):
     def trouble(self) -> str | None:
         """What has gone wrong with learning, in words, if anything has."""
         losses = getattr(self, "losses_", [])
-        if losses and not losses[-1] <= 10 * max(min(losses), self._guessing_loss, 0.01):
+        if losses and not losses[-1] < 10 * max(self._guessing_loss, 0.01, min(losses)):  # true of inf and NaN
             return (
                 f"The loss has diverged to {losses[-1]:.3g}: the steps are too large. "
                 f"Make a fresh start with restart(), at a rate below {self._rate:g} or with smaller inputs."
@@ -190,13 +190,14 @@ class Network(Learner):
 
     @property
     def _rate(self) -> float:
-        return float(USUAL_RATES[self.optimiser] if self.rate is None else self.rate)
+        return USUAL_RATES[self.optimiser] if self.rate is None else number("rate", self.rate, 0, math.inf)
 
     def _rule(self, batch: int) -> Rule:
         optimiser = one_of("optimiser", self.optimiser, OPTIMISERS)
-        if not (self._rate > 0 and 0 <= self.momentum < 1 and self.decay >= 0):
-            raise SidestepError("rate must be above 0, momentum from 0 to under 1, and decay 0 or more.")
-        return Rule(optimiser, batch, self._rate, float(self.momentum), float(self.decay), *self._habits)
+        momentum, decay = number("momentum", self.momentum, 0, 1), number("decay", self.decay, 0, math.inf)
+        if not (self._rate > 0 and momentum < 1):
+            raise SidestepError("rate must be above 0, and momentum under 1.")
+        return Rule(optimiser, batch, self._rate, momentum, decay, *self._habits)
 
     def _scratch(self) -> tuple[NDArray[np.float32], ...]:
         """Activity, blame and gradient."""

@@ -12,7 +12,7 @@ from sidestep.brains.learner import Arrays, Learner, as_table
 from sidestep.brains.workings import Question, Route
 from sidestep.compute import cores
 from sidestep.compute.kernel import inner, kernel
-from sidestep.errors import SidestepError, whole_number
+from sidestep.errors import SidestepError, number, whole_number
 
 # "Is this input at most the threshold?" At a leaf, `input` is -1 and `yes` is the row of its answer.
 NODE = np.dtype([("input", "<i4"), ("threshold", "<f4"), ("yes", "<i4"), ("no", "<i4")])
@@ -140,7 +140,7 @@ class Forest(Trees):
     seed: int = 0
 
     def _samples(self, rows: int) -> Iterator[tuple[NDArray[Any] | None, float]]:
-        if not 0 < self.share <= 1:
+        if number("share", self.share, 0, 1) == 0:
             raise SidestepError(f"share must be above 0 and at most 1, not {self.share!r}.")
         chance = np.random.default_rng(self.seed)
         for _ in range(whole_number("trees", self.trees, 1, 10_000)):

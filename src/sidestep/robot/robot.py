@@ -9,10 +9,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from sidestep.errors import SidestepError, choices
+from sidestep.errors import SidestepError, choices, number
 from sidestep.files import PathLike, read_text
 from sidestep.model import Format, Model
-from sidestep.robot.body import Body
+from sidestep.robot.body import LONGEST_DELAY, Body
 from sidestep.robot.layout import MOST_CHANNELS, Channel, Layout
 from sidestep.robot.sensors import Bumper, Lidar, Ranger, Sensor
 
@@ -60,10 +60,10 @@ class Robot(Model):
         for name, steps in self.actions.items():
             if any(len(step.command) != len(axes) for step in steps):
                 raise ValueError(f"Action {name!r} needs {len(axes)} numbers a command: {', '.join(axes)}.")
-        for number, sensor in enumerate(self.sensors, 1):
+        for index, sensor in enumerate(self.sensors, 1):
             if isinstance(sensor, Ranger) and math.hypot(*sensor.place(radius)) > radius + 1e-6:
                 raise ValueError(
-                    f"Sensor #{number} lies outside the body, where it could poke through walls. "
+                    f"Sensor #{index} lies outside the body, where it could poke through walls. "
                     f"Place it within {radius} m of the centre."
                 )
         if sum(getattr(sensor, "beams", 1) for sensor in self.sensors) > MOST_CHANNELS:
@@ -121,12 +121,12 @@ class Robot(Model):
         """A copy that stands for a real robot: unequal motors, late commands, noisier sensors and wheels."""
         if not (mismatch or delay or noise):
             return self
-        if not (mismatch >= 0 and delay >= 0 and noise >= 0):
-            raise SidestepError("Mismatch, delay and noise must be 0 or more.")
+        mismatch, noise = number("mismatch (a share)", mismatch, 0, 1), number("noise (a share)", noise, 0, 1)
+        delay = number("delay (in seconds)", delay, 0, LONGEST_DELAY * self.body.period)
         data = self.to_data()
         for part in (data["body"], *data["sensors"]):
             if "noise" in part:
-                part["noise"] = math.hypot(part["noise"], noise)  # independent noises add as squares
+                part["noise"] = min(1.0, math.hypot(part["noise"], noise))  # independent noises add as squares
         data["body"]["mismatch"] += mismatch
         data["body"]["delay"] += delay
         return self.from_data(data, f"{self.name} with these flaws")

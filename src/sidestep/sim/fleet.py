@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sidestep.compute import cores
 from sidestep.compute.kernel import kernel, specialised
-from sidestep.errors import SidestepError, valid_seed, whole_number
+from sidestep.errors import SidestepError, check_kind, valid_seed, whole_number
 from sidestep.robot.robot import Robot
 from sidestep.sim.motion import HORIZON, STATE, body_table, move, put
 from sidestep.sim.scene import Scene, pack
@@ -40,6 +40,13 @@ def _drive(scene: Scene, body: NDArray, state: NDArray, commands: NDArray, first
     return True
 
 
+def list_of_worlds(worlds: World | Iterable[World]) -> list[World]:
+    given = list(worlds) if isinstance(worlds, Iterable) and not isinstance(worlds, World) else [worlds]
+    if not given or not all(isinstance(world, World) for world in given):
+        raise SidestepError("Give a list of one or more worlds, such as [World.load('room.json')].")
+    return given
+
+
 class Fleet:
     """`copies` robots in each world, world after world. They neither see nor touch one another.
 
@@ -48,10 +55,8 @@ class Fleet:
     """
 
     def __init__(self, robot: Robot, worlds: World | Iterable[World], copies: int = 1, seed: int = 0) -> None:
-        self.robot = robot
-        self.worlds = [worlds] if isinstance(worlds, World) else list(worlds)
-        if not self.worlds or not all(isinstance(world, World) for world in self.worlds):
-            raise SidestepError("Give a list of one or more worlds, such as [World.load('room.json')].")
+        check_kind(robot, Robot, "Robot.load('pi')")
+        self.robot, self.worlds = robot, list_of_worlds(worlds)
         self.copies = whole_number("copies", copies, 1, MOST_ROBOTS // len(self.worlds))
         radius = robot.body.radius
         self.scene = pack(self.worlds, max(HORIZON * radius, float(robot.layout.reaches.max())))
@@ -78,6 +83,10 @@ class Fleet:
 
     def __len__(self) -> int:
         return self._count
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Compiled code cannot be pickled; a copy binds its own."""
+        return {name: value for name, value in vars(self).items() if name not in ("_sense", "_drive")}
 
     def sense(self) -> NDArray[np.float32]:
         """Readings as (robots, channels), in the order of the sensor table."""
@@ -139,7 +148,10 @@ class Fleet:
 
     def place(self, poses: ArrayLike) -> None:
         """Pick every robot up and put it down at its row of x, y and heading."""
-        table = np.array(poses, np.float64, ndmin=2)
+        try:
+            table = np.array(poses, np.float64, ndmin=2)
+        except (TypeError, ValueError):
+            table = np.empty(0)
         if table.shape != (self._count, 3) or not np.isfinite(table).all():
             raise SidestepError(f"Poses must be finite numbers in the shape {(self._count, 3)}: x, y, heading.")
         for index, (x, y, _) in zip(self.state["world"].tolist(), table, strict=True):

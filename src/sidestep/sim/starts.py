@@ -79,6 +79,9 @@ def scattered(scene: Scene, index: int, world: World, radius: float, draws: NDAr
     xs = x + radius * np.arange(-steps(x - left), steps(right - x) + 1)
     ys = y + radius * np.arange(-steps(y - bottom), steps(top - y) + 1)
     points = _free_points(scene, index, radius, xs, ys, steps(y - bottom) * len(xs) + steps(x - left))
+    if world.goal:  # a run that began there would be clean without moving; the nudge below is under a radius
+        outside = np.hypot(*(points[:, :2] - world.goal[:2]).T) > world.goal[2] + radius
+        points = points[outside] if outside.any() else points
     roomy = points[points[:, 2] >= min(1.5 * radius, points[:, 2].max())]
     chosen = roomy[(draws[:, 0] * len(roomy)).astype(int)]
     nudge = np.clip(chosen[:, 2:] / 3, 0, radius / 2) * (draws[:, 1:3] * 2 - 1) / math.sqrt(2)

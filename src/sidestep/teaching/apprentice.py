@@ -61,5 +61,4 @@ def _features(brain: Brain, subject: Subject, readings: NDArray[np.float32]) -> 
         return surroundings.plain("scaled", brain.layout, readings, memory=1.0)
     radius = subject.robot.body.radius
     singly = surroundings.pooled("closeness", subject.robot, _AHEAD * radius, _BESIDE * radius, memory=1.0)
-    singly = surroundings.pooled("closeness", subject.robot, _AHEAD * radius, _BESIDE * radius, memory=1.0)
     return singly.joined(brain.features) if brain.features.is_pooled else singly

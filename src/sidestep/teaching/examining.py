@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sidestep.brains.brain import Brain
-from sidestep.errors import SidestepError, whole_number
+from sidestep.errors import SidestepError, check_kind, number, whole_number
 from sidestep.progress import Listener, Progress, unheard
 from sidestep.robot.robot import Robot
-from sidestep.sim.fleet import MOST_ROBOTS, Fleet
+from sidestep.sim.fleet import MOST_ROBOTS, Fleet, list_of_worlds
 from sidestep.teaching import runs as driving
 from sidestep.teaching.judge import CLEAN, CONFINED, HIT, LATE, STANDARD_SECONDS, WINDOW, judge
 from sidestep.teaching.report import Failure, Report
@@ -44,18 +44,18 @@ def exam(
     `runs` sets the total instead: that many sealed rooms, or shared evenly among the given worlds.
     `mismatch` (a share), `delay` (s) and `noise` (a share) make the robot more like a real one.
     """
+    check_kind(brain, Brain, "Brain.load('my.brain')")
     brain = brain.on(robot) if robot else brain
     robot = brain.needs_robot("take the exam").roughened(mismatch, delay, noise)
     period = robot.body.period
-    if not period <= seconds <= MOST_STEPS * period:
-        raise SidestepError(f"seconds must be from {period:g} to {MOST_STEPS * period:,.0f}, not {seconds!r}.")
+    seconds = number("seconds", seconds, period, MOST_STEPS * period)
     if runs is not None:
         runs = whole_number("runs", runs, 1, MOST_ROBOTS)
     if worlds is None:
         worlds = sealed_rooms(robot, runs or STANDARD_RUNS, seed)
     elif runs is not None:
-        worlds = [worlds] if isinstance(worlds, World) else list(worlds)
-        copies = math.ceil(runs / max(1, len(worlds)))
+        worlds = list_of_worlds(worlds)
+        copies = math.ceil(runs / len(worlds))
     fleet, steps = Fleet(robot, worlds, copies, seed), round(seconds / period)
     # Where the runs do not divide evenly, the last worlds go without their last copy.
     chosen = np.sort(np.argsort(np.arange(len(fleet)) % fleet.copies, kind="stable")[:runs])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from sidestep.brains.outside import Outside
 from sidestep.brains.shown import Shown
 from sidestep.brains.surroundings import PLAIN, POOLED
 from sidestep.brains.trees import Forest, Tree, Trees
-from sidestep.errors import SidestepError, choices, whole_number
+from sidestep.errors import SidestepError, choices, number, whole_number
 from sidestep.teaching.recipe import GROUPINGS, Recipe, Subject, cook
 from sidestep.teaching.style import Style
 
@@ -68,9 +67,13 @@ class Request:
             if name == "grouping":
                 one_of("grouping", value, GROUPINGS)
             elif name == "lead":
-                whole_number("lead", value, 0, 100)
-            elif not isinstance(value, Real) or not 0 <= float(value) <= 1000 or (name not in NO_AIDS and not value):
-                raise SidestepError(f"{name} must be a number above 0 and at most 1,000, not {value!r}.")
+                self.fixed[name] = whole_number("lead", value, 0, 100)
+            elif name == "mirror":
+                if not (np.isscalar(value) and value in (True, False)):
+                    raise SidestepError(f"mirror must be True or False, not {value!r}.")
+                self.fixed[name] = bool(value)
+            else:
+                self.fixed[name] = number(name, value, 0 if name in NO_AIDS else 0.001, 1000)
             if self.subject.robot is None and value != NO_AIDS.get(name):
                 raise SidestepError(f"{name} needs a robot, and these examples have none. Leave it out.")
         if self.fixed.get("mirror") and not self.subject.can_mirror(self.shown):

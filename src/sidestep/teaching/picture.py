@@ -116,7 +116,7 @@ def add_key(figure: Figure, title: str | None = None) -> None:
 
 def picture_format(path: PathLike) -> str:
     kind = Path(path).suffix.lower().lstrip(".")
-    if kind not in FigureCanvasBase.filetypes:
+    if kind not in FigureCanvasBase.filetypes or kind == "pgf":  # that one needs TeX
         raise SidestepError(f"Cannot tell what kind of picture {path} is. End its name in .png, .jpg, .svg or .pdf.")
     return kind
 

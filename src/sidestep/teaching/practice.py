@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sidestep.brains.brain import Brain
 from sidestep.brains.network import Network
 from sidestep.compute import cores
-from sidestep.errors import SidestepError, valid_seed, whole_number
+from sidestep.errors import SidestepError, check_kind, valid_seed, whole_number
 from sidestep.progress import Listener, Progress, Stop, unheard
 from sidestep.sim.fleet import Fleet
 from sidestep.teaching import runs
@@ -41,6 +41,7 @@ _MOST_SQUARES = 32
 
 def practise(brain: Brain, seed: int = 0, *, generations: int | None = None, progress: Listener = unheard) -> Brain:
     """A new brain that drives better. Ctrl-C, or Stop from `progress`, ends early with the best so far."""
+    check_kind(brain, Brain, "the result of train")
     robot = brain.needs_robot("practise")
     if brain.shown is None:
         raise SidestepError("This brain holds no examples to keep to. Make it with train.")

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sidestep.errors import SidestepError, choices, valid_seed
+from sidestep.errors import SidestepError, check_kind, choices, number, valid_seed
 from sidestep.examples.store import Examples
 from sidestep.progress import Listener, Progress, unheard
 from sidestep.robot.robot import Robot
@@ -109,9 +109,9 @@ def demonstrate(
     for name, value, known in (("teacher", teacher, TEACHERS), ("side", turns, SIDES)):
         if value not in known:
             raise SidestepError(f"{value!r} is not a known {name}. {choices(value, known)}")
+    check_kind(robot, Robot, "Robot.load('pi')")
     period = robot.body.period
-    if not period <= seconds <= MOST_SECONDS:
-        raise SidestepError(f"seconds must be from one period ({period:g}) to {MOST_SECONDS:,}, not {seconds!r}.")
+    seconds = number("seconds", seconds, period, MOST_SECONDS)
     eyes = Lidar(name="the teacher's eyes", beams=len(_BEARINGS), range=min(200, 40 * robot.body.radius), height=0)
     watched, examples = robot.changed(sensors=(*robot.sensors, eyes)), Examples(robot)
     steps, chance = round(seconds / period), np.random.default_rng(valid_seed(seed))
