@@ -2,15 +2,17 @@
 
 import sys
 import warnings
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sidestep.cli import demo, examining, teaching
 from sidestep.cli.console import say, show_warning
+from sidestep.cli.workbench import USUAL_PORT, open_workbench
 from sidestep.errors import SidestepError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 for command in (
     demo.demo,
     teaching.record,
@@ -30,15 +32,25 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def sidestep(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The workbench's port.")] = USUAL_PORT,
+    browser: Annotated[bool, typer.Option(help="Open the workbench in a browser.")] = True,
+    home: Annotated[Path | None, typer.Option(envvar="SIDESTEP_HOME", help="The folder for projects.")] = None,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Teach a robot to avoid obstacles by showing it, and prove it in rooms it has never seen."""
+    """Teach a robot to avoid obstacles by showing it, and prove it in rooms it has never seen.
+
+    With no command, it opens the workbench.
+    """
+    if context.invoked_subcommand is None:
+        open_workbench(port, browser, home)
 
 
 def main() -> None:
     warnings.showwarning = show_warning
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="sidestep")
     except (SidestepError, OSError, MemoryError) as error:

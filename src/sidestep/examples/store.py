@@ -79,7 +79,7 @@ class Examples:
             self.layout, self.notes = Layout.from_data(about["layout"], source), about["notes"]
             self.robot = Robot.from_data(about["robot"], source) if about["robot"] else None
             if robot and robot.to_data() != about["robot"]:
-                if not self.robot or wiring(robot) != wiring(self.robot):
+                if not self.robot or _wiring(robot) != _wiring(self.robot):
                     raise SidestepError(
                         f"{source} holds examples from {self.robot.name if self.robot else 'a log'}, with "
                         f"other sensors or motors than this {robot.name}. Use another file, or give no robot."
@@ -277,7 +277,7 @@ def _about(robot: Robot | Layout) -> dict[str, object]:
     raise SidestepError(f"Examples need a robot, such as Robot.load('pi'), not {robot!r}.")
 
 
-def wiring(robot: Robot) -> object:
+def _wiring(robot: Robot) -> object:
     """What must stay the same for old rows to keep their meaning."""
     return robot.layout, [sensor.model_dump(exclude={"noise", "name"}) for sensor in robot.sensors]
 

@@ -21,7 +21,8 @@ from sidestep.world.world import Point, Shape, World
 # nx, ny is a face's unit normal. `hard` is 1 where a sonar gets an echo.
 _FIELDS = ("ax", "ay", "bx", "by", "radius", "height", "hard", "nx", "ny", "length")
 BLOCK = np.dtype([(field, "f4", WIDTH) for field in _FIELDS])
-# A block, the circle around it (infinite where testing it would not pay), and the least distance to it from anywhere in the cell.
+# A block, the circle around it (infinite where testing it would not pay),
+# and the least distance to it from anywhere in the cell.
 NEAR = np.dtype([("block", "u4"), ("x", "f4"), ("y", "f4"), ("radius", "f4"), ("gap", "f4")])
 # Kernels work relative to each world's centre, where float32 is finest.
 GRID = np.dtype(

@@ -57,8 +57,8 @@ def _figure(lesson: Demonstration, shown: Report, practised: Report) -> Figure:
     axes = left.subplots()
     picture.draw_world(axes, lesson.worlds[0])
     picture.draw_path(axes, lesson.poses, shown.robot.body.radius, picture.TAUGHT)
-    axes.plot(*lesson.poses[:, :2].T, ".", color=picture.TAUGHT, markersize=4)
-    picture.caption(axes, f"a scripted teacher in one room; each of the {len(lesson.examples)} dots is an example")
+    axes.plot(*lesson.poses[:, :2].T, ".", color=picture.TAUGHT, markersize=3)
+    picture.caption(axes, f"a scripted teacher; {len(lesson.examples)} examples, one a dot")
     left.suptitle("1. Show it for a minute", size=13, weight="bold", color=picture.INK)
     failed = {report.failures[0].run for report in (shown, practised) if report.failures}
     rooms = sorted([*failed, *(run for run in range(shown.runs) if run not in failed)][:_ROOMS_DRAWN])

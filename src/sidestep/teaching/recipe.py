@@ -90,6 +90,10 @@ def features_of(recipe: Recipe, subject: Subject, shown: Shown) -> Features:
     return surroundings.pooled(recipe.features, subject.robot, ahead, ahead * recipe.beside, recipe.memory)
 
 
+def farther(readings: NDArray[np.float32], reaches: NDArray[np.float32], metres: float) -> NDArray[np.float32]:
+    return np.where(reaches > 0, np.minimum(readings + np.float32(metres), reaches), readings)
+
+
 def adjusted(recipe: Recipe, subject: Subject, shown: Shown) -> tuple[Shown, NDArray[np.float32]]:
     """The examples with the recipe's lead, caution and mirror images, and the turn before each."""
     if subject.robot is None:
@@ -99,9 +103,8 @@ def adjusted(recipe: Recipe, subject: Subject, shown: Shown) -> tuple[Shown, NDA
         later = np.arange(len(begins)) + np.r_[~begins[1:], False]
         shown = shown._replace(commands=shown.commands[later], actions=shown.actions[later])
     if recipe.caution:
-        reaches = subject.layout.reaches
-        farther = np.minimum(shown.readings + np.float32(recipe.caution * subject.robot.body.radius), reaches)
-        shown = shown._replace(readings=np.where(reaches > 0, farther, shown.readings))
+        margin = recipe.caution * subject.robot.body.radius
+        shown = shown._replace(readings=farther(shown.readings, subject.layout.reaches, margin))
     sides, last_turns = subject.sides(shown.commands), subject.last_turns(shown)
     if recipe.memory:
         # Most commands repeat the last, so a learner would copy its memory and ignore its sensors. Each

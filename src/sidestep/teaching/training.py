@@ -27,7 +27,7 @@ _ROWS_KEPT = 3000  # in the brain, for practice
 _DRIVES_WELL = 0.8  # clean runs; past this a high loss only means a noisy teacher
 TEACH_NOTHING = (
     "These examples teach nothing: on rows held out, what was done cannot be told from what was sensed "
-    "any better than by chance. Check that each command belongs with its readings, and show it again."
+    "any better than by chance. Check that each command belongs with its readings, and show it more."
 )
 
 
@@ -120,6 +120,8 @@ def _by_driving(request: menu.Request, scored: Shown, progress: Listener) -> Bra
         brain.notes.append(f"The examples turn {side} only, so brains that turn both ways were marked down.")
     if can_hold_out:
         brain.held_out = held_out.summarise(subject, scored, np.concatenate(_each_block(recipe, subject, scored)))
+        if brain.held_out.share < brain.held_out.baseline and not fault:
+            brain.notes.append("It was chosen for its driving, which here differs from the teacher's row by row.")
     return brain
 
 

@@ -1,0 +1,31 @@
+"""`sidestep` with no command: the workbench."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from sidestep.cli.console import say
+
+USUAL_PORT = 8642
+
+
+def open_workbench(port: int, browser: bool, home: Path | None) -> None:
+    import asyncio
+    import webbrowser
+
+    from platformdirs import user_data_path
+
+    from sidestep.web.server import listen, serve
+
+    listener, folder = listen(port), home or user_data_path("sidestep")
+
+    def announce(address: str) -> None:
+        print(address, flush=True)
+        if port not in (0, listener.getsockname()[1]):
+            say(f"Port {port} is in use, so the workbench is on another.")
+        say(f"Open that address in a browser. Projects are saved in {folder}. Ctrl-C stops the workbench.")
+        if browser:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve(listener, folder, announce))

@@ -1,0 +1,1 @@
+"""The workbench's page and its server. They hold no logic of their own."""

@@ -1,0 +1,108 @@
+// The robot in its room: beams, trail and bumps, moving smoothly between the simulator's steps.
+
+import { on, state } from "./link.js";
+import { drawMark, markOf } from "./marks.js";
+import { drawCross, drawLight, drawRoom, drawShape, fitRoom } from "./room.js";
+import { INK, disc, sheet, stroke } from "./sheet.js";
+import { t } from "./words.js";
+
+const TRAIL = 500; // steps
+export const HANDLE = 46; // px from the rim to the knob that turns the robot
+
+// What the tools are doing (a shape or pose being dragged), and what was last drawn.
+export const scene = { view: null, pose: null, draggedPose: null, draft: null, selected: null };
+let [arrived, trail, bumps, wasTouching] = [0, [], [], false];
+
+on("world", () => ([trail, bumps] = [[], []]));
+on("frame", () => {
+  const { poses, touching, doing, by } = state.frame;
+  arrived = performance.now();
+  if (trail.length) trail.at(-1).to = poses[0];
+  if (by) trail = [...trail.slice(-TRAIL), { from: poses[0], to: poses[1], doing }];
+  if (touching && !wasTouching) bumps = [...bumps.slice(-50), poses[1]];
+  wasTouching = touching;
+});
+
+function drawBeams(pen, [x, y, heading], readings) {
+  const { view } = scene;
+  const radius = state.setup.robot.body.radius * view.scale;
+  state.setup.beams.forEach((beam, index) => {
+    const [ahead, left] = beam.at;
+    const [cos, sin, angle] = [Math.cos(heading), Math.sin(heading), -heading - beam.angle];
+    const [u, v] = view.toScreen([x + ahead * cos - left * sin, y + ahead * sin + left * cos]);
+    const [length, sees] = [readings[index] * view.scale, readings[index] < beam.reach * 0.999];
+    pen.beginPath();
+    if (beam.kind === "sonar") {
+      pen.arc(u, v, sees ? length : 1.5 * radius, angle - beam.width / 2, angle + beam.width / 2);
+      Object.assign(pen, { strokeStyle: "#3b82c4", lineWidth: 2, fillStyle: "rgb(59 130 196 / 0.11)" });
+      if (sees) pen.stroke();
+      pen.lineTo(u, v);
+      pen.fill();
+    } else if (beam.kind === "bumper") {
+      pen.arc(u, v, radius + 3, angle - beam.width / 2, angle + beam.width / 2);
+      Object.assign(pen, { strokeStyle: readings[index] ? "#c92a2a" : "#98a0ab", lineWidth: 3 });
+      pen.stroke();
+    } else if (beam.reach) {
+      const end = [u + length * Math.cos(angle), v + length * Math.sin(angle)];
+      stroke(pen, [[u, v], end], sees ? "#c2255c" : "rgb(194 37 92 / 0.3)", sees ? 1.5 : 1);
+      if (sees) disc(pen, ...end, 3, "#c2255c");
+    }
+  });
+}
+
+function drawRobot(pen, pose) {
+  const { doing, by, touching } = state.frame;
+  const radius = Math.max(5, state.setup.robot.body.radius * scene.view.scale);
+  pen.save();
+  pen.translate(...scene.view.toScreen(pose));
+  pen.rotate(-pose[2]);
+  if (!by) {
+    stroke(pen, [[radius, 0], [radius + HANDLE, 0]], "#667080", 1, [2, 4]);
+    disc(pen, radius + HANDLE, 0, 6, "#fff", "#667080");
+  }
+  for (const side of [1, -1]) stroke(pen, [[-radius / 3, side * radius * 0.92], [radius / 3, side * radius * 0.92]], INK, radius / 3);
+  disc(pen, 0, 0, radius, touching ? "#c92a2a" : "#1d3557", "#fff");
+  for (const side of [1, -1]) {
+    disc(pen, radius * 0.45, side * radius * 0.36, radius * 0.27, "#fff");
+    disc(pen, radius * 0.55, side * radius * 0.36, radius * 0.13, INK);
+  }
+  pen.restore();
+  const [x, y] = scene.view.toScreen(pose);
+  if (typeof doing === "string") drawMark(pen, doing, x, y - radius - 12, 7);
+}
+
+function draw(pen, width, height) {
+  const { world, frame, setup } = state;
+  if (!world || !frame || !setup) return false;
+  const view = (scene.view = fitRoom(world.bounds, width, height, 8));
+  const share = frame.seconds ? Math.min(1, (performance.now() - arrived) / (1000 * frame.seconds)) : 1;
+  const [from, to] = frame.poses;
+  const turned = Math.atan2(Math.sin(to[2] - from[2]), Math.cos(to[2] - from[2]));
+  const between = (a, b) => a + (b - a) * share;
+  scene.pose = scene.draggedPose ?? [between(from[0], to[0]), between(from[1], to[1]), from[2] + turned * share];
+
+  drawRoom(pen, view, { ...world, shapes: world.shapes.filter((_, index) => index !== scene.selected) });
+  const lifted = scene.draft ?? world.shapes[scene.selected];
+  if (lifted) drawShape(pen, view, lifted, "#1673b8");
+  drawLight(pen, view, world);
+  trail.forEach((part, index) => {
+    const end = index === trail.length - 1 && !scene.draggedPose ? scene.pose : part.to;
+    const colour = typeof part.doing === "string" ? markOf(part.doing).colour : "#7048b8";
+    stroke(pen, [part.from, end].map(view.toScreen), colour, 2.5);
+  });
+  for (const bump of bumps) drawCross(pen, view.toScreen(bump), 5);
+  if (!scene.draggedPose && frame.readings[0].length === setup.beams.length) {
+    const [[left, bottom], [right, top]] = [world.bounds.slice(0, 2), world.bounds.slice(2)].map(view.toScreen);
+    const nearAlike = (a, b) => (Math.abs(a - b) < 0.2 ? between(a, b) : share < 0.5 ? a : b);
+    pen.save();
+    pen.beginPath();
+    pen.rect(left, top, right - left, bottom - top);
+    pen.clip();
+    drawBeams(pen, scene.pose, frame.readings[0].map((before, index) => nearAlike(before, frame.readings[1][index])));
+    pen.restore();
+  }
+  drawRobot(pen, scene.pose);
+  return share < 1 || frame.by !== null;
+}
+
+export const arena = sheet("arena", t("arena"), "world frame setup", draw);

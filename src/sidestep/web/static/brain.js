@@ -1,0 +1,28 @@
+// The brain's side of the screen: a tab for each way of seeing it.
+
+import { coachPanel } from "./coach.js";
+import { curvesPanel } from "./curves.js";
+import { button, h } from "./dom.js";
+import { examPanel } from "./exam.js";
+import { examplesPanel } from "./examples.js";
+import { announce, on, state } from "./link.js";
+import { mapPanel } from "./map.js";
+import { networkPanel } from "./network.js";
+import { t } from "./words.js";
+
+const panels = { map: mapPanel, network: networkPanel, curves: curvesPanel, examples: examplesPanel, exam: examPanel, coach: coachPanel };
+const badge = h("span.badge", { hidden: true });
+const tabs = Object.keys(panels).map((tab) =>
+  button(`tab-${tab}`, [t(`tab.${tab}`), tab === "coach" && badge], () => announce({ tab }), { role: "tab" }),
+);
+
+on("tab", () =>
+  Object.entries(panels).forEach(([name, panel], index) => {
+    panel.hidden = name !== state.tab;
+    panel.setAttribute("role", "tabpanel");
+    tabs[index].setAttribute("aria-selected", name === state.tab);
+  }),
+);
+on("exam", () => Object.assign(badge, { textContent: state.exam.remarks.length, hidden: !state.exam.remarks.length }));
+
+export const brain = h("section.card.brain", {}, h("div.tabs", { role: "tablist" }, tabs), Object.values(panels));

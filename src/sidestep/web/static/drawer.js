@@ -1,0 +1,69 @@
+// The settings drawer: the learner and the teaching here, the robot in robot.js.
+
+import { button, choice, field, fill, h, numberBox, tick } from "./dom.js";
+import { ask, on, state } from "./link.js";
+import { robotSections } from "./robot.js";
+import { t } from "./words.js";
+
+const HIDDEN = ["", "2", "4", "8", "16", "4,4", "8,8"];
+const KEYS = ["arrows", "digits", "switches", "transport", "arena"];
+const body = h("div.scroll");
+let advanced = localStorage.getItem("advanced") === "true";
+
+function sections() {
+  const { settings } = state.setup;
+  const set = (name) => (value) => ask("settings", { changes: { [name]: value } });
+  const label = (name) => t(`setting.${name}`);
+  const menu = (name, values) => field(label(name), choice(`set-${name}`, values.map((value) => [value, t(`${name}.${value}`)]), settings[name], set(name)));
+  const amount = (name, min, max, step = "any") => field(label(name), numberBox(`set-${name}`, settings[name], set(name), { min, max, step }));
+  const flag = (name) => tick(`set-${name}`, label(name), settings[name], set(name));
+  const layers = [...new Set([...HIDDEN, `${settings.hidden}`])].map((sizes) => [sizes, sizes.replaceAll(",", " + ") || t("none")]);
+  const setHidden = (sizes) => set("hidden")(sizes.split(",").filter(Boolean).map(Number));
+  const [isNeighbours, isNetwork] = ["neighbours", "network"].map((kind) => settings.learner === kind);
+  return [
+    h("h3", {}, t("settings.learner")),
+    menu("learner", ["neighbours", "network", "tree", "forest"]),
+    isNeighbours && [amount("k", 1, 200, 1), advanced && menu("metric", ["euclidean", "manhattan"])],
+    isNetwork && field(label("hidden"), choice("set-hidden", layers, settings.hidden, setHidden)),
+    isNetwork && advanced && [menu("optimiser", ["adam", "momentum", "delta"]), amount("rate", 0.00001, 100)],
+    menu("features", ["halves", "nearest", "sides", "closeness", "raw", "scaled"]),
+    flag("tune"),
+    advanced && [amount("ahead", 0.5, 100), amount("beside", 0.05, 2), amount("memory", 0, 10), amount("caution", 0, 10), flag("mirror")],
+    h("h3", {}, t("settings.teaching")),
+    menu("presses", ["hold", "single"]),
+    menu("output", ["actions", "speeds"]),
+    robotSections(advanced),
+    h("h3", {}, t("settings.keys")),
+    KEYS.map((key) => h("p.muted", {}, t(`keys.${key}`))),
+  ];
+}
+
+function refresh() {
+  if (drawer.open && state.setup) fill(body, sections());
+}
+
+function setLevel(isAdvanced) {
+  advanced = isAdvanced;
+  localStorage.setItem("advanced", advanced);
+  refresh();
+}
+
+export const drawer = h(
+  "dialog.drawer",
+  { id: "drawer", "aria-label": t("settings"), onkeydown: ({ key }) => key === "Escape" && drawer.close() },
+  h("div.row", {}, h("h2", {}, t("settings")), tick("advanced", t("settings.advanced"), advanced, setLevel), button("close-drawer", t("close"), () => drawer.close())),
+  body,
+);
+
+export function toggleDrawer() {
+  if (drawer.open) drawer.close();
+  else drawer.show();
+  refresh();
+}
+
+// Tuning changes settings by itself; that must not wipe a number that is being typed.
+let typing = false;
+body.oninput = () => (typing = true);
+body.onchange = () => (typing = false);
+body.addEventListener("focusout", () => (typing = false));
+on("setup error", () => typing || refresh());

@@ -1,0 +1,60 @@
+// The page: its parts in their places, the hint, and what covers it while there is no bench.
+
+import { arena } from "./arena.js";
+import { brain } from "./brain.js";
+import { controls, transport } from "./controls.js";
+import { button, choice, fill, h } from "./dom.js";
+import { drawer, toggleDrawer } from "./drawer.js";
+import { announce, connect, on, state } from "./link.js";
+import { projects, showProjects } from "./projects.js";
+import { tools } from "./tools.js";
+import { LANGUAGES, language, setLanguage, t } from "./words.js";
+
+const TOAST = 8000; // ms
+const hint = h("p.hint", { id: "hint", role: "status" });
+const project = button("project", t("projects"), showProjects, { title: t("projects") });
+const languages = choice("language", Object.entries(LANGUAGES), language, setLanguage);
+const toast = h("p.toast", { id: "toast", role: "alert", hidden: true, onclick: () => (toast.hidden = true) });
+const veil = h("div.veil", { id: "veil", role: "status" });
+languages.setAttribute("aria-label", t("language"));
+
+document.body.append(
+  h("header", {}, h("h1", {}, h("img", { src: "static/icon.svg", alt: "" }), h("span", {}, "Sidestep")), hint, project, languages, button("settings", t("settings"), toggleDrawer)),
+  h("main", {}, h("section.card.arena", {}, tools, h("div.column", {}, arena.box, transport)), brain, drawer),
+  controls,
+  projects,
+  toast,
+  veil,
+);
+
+on("status", () => (hint.textContent = t(`hint.${state.status.hint}`)));
+on("setup", () => {
+  project.textContent = `${state.setup.name} ▾`;
+  document.title = `${state.setup.name} · Sidestep`;
+  history.replaceState(null, "", `/#${state.setup.id}`); // the token has done its job, and leaves the address
+});
+
+let toastTimer;
+on("error", () => {
+  Object.assign(toast, { hidden: false, textContent: state.error });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (toast.hidden = true), TOAST);
+});
+
+on("starting status lost refused", () => {
+  const { starting, status, lost, refused } = state;
+  veil.hidden = Boolean(status) && !lost && !refused;
+  if (veil.hidden) return;
+  if (refused) fill(veil, h("div.card", {}, h("p", {}, refused), button("other-project", t("projects"), showProjects)));
+  else if (lost) fill(veil, h("div.card", {}, h("p", {}, t("lost"))));
+  else fill(veil, h("div.card", {}, h("h2", {}, t(`starting.${starting.stage}`)), h("progress", { value: starting.done }), h("p.muted", {}, t("starting"))));
+});
+
+// After a choice made with the pointer, the arrow keys should drive again.
+addEventListener("change", ({ target }) => target.matches("main select, main input") && !target.closest("dialog") && !byKeyboard && target.blur());
+let byKeyboard = false;
+addEventListener("keydown", () => (byKeyboard = true), true);
+addEventListener("pointerdown", () => (byKeyboard = false), true);
+
+announce({ tab: "map", starting: { stage: "loading", done: 0 } });
+connect();

@@ -1,0 +1,30 @@
+// The message catalogues, and numbers as the language writes them.
+
+export const LANGUAGES = { en: "English", fr: "Français" };
+const wanted = localStorage.getItem("language") ?? navigator.language.slice(0, 2);
+export const language = wanted in LANGUAGES ? wanted : "en";
+const messages = new Map(Object.entries(await (await fetch(`static/messages/${language}.json`)).json()));
+document.documentElement.lang = language;
+
+export function t(key, values = {}) {
+  if (!messages.has(key)) console.error(`No message for ${key}`);
+  return (messages.get(key) ?? key).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+// An action's or an input's name: translated if it is one of ours, and otherwise as its owner wrote it.
+export function named(name) {
+  if (name.endsWith(" closeness")) return t("closeness_of", { sensor: named(name.slice(0, -" closeness".length)) });
+  return messages.get(`name.${name}`) ?? name;
+}
+
+const formats = [0, 1, 2, 3].map(
+  (digits) => new Intl.NumberFormat(language, { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+);
+const percents = new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1 });
+export const number = (value, digits = 2) => (Math.abs(value) > 1e6 ? value.toExponential(1) : formats[digits].format(value));
+export const percent = (share) => percents.format(share);
+
+export function setLanguage(code) {
+  localStorage.setItem("language", code);
+  location.reload();
+}

@@ -1,0 +1,165 @@
+"""One open project. Everything about it happens on one thread, so any number of pages can share it."""
+
+import logging
+import queue
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from sidestep.brains.brain import Brain
+from sidestep.errors import SidestepError
+from sidestep.robot.robot import Robot
+from sidestep.workbench.arena import Arena, Pose
+from sidestep.workbench.edits import Edits
+from sidestep.workbench.examiner import Examiner
+from sidestep.workbench.pilot import Pilot
+from sidestep.workbench.project import Project
+from sidestep.workbench.pupil import Pupil
+from sidestep.workbench.views import Views
+from sidestep.world.world import World
+
+_IDLE = 0.04  # s between looks at the clock when nothing moves
+_ROUND_EVERY = 0.08  # s between a network's rounds of learning
+_SAVE_EVERY = 2.0  # s between saves of a network's weights
+_QUICK = 0.02  # s; learning that takes longer waits until the user lets go
+
+
+class Bench:
+    def __init__(self, project: Project, send: Callable[[str, Any], None]) -> None:
+        self.project, self._inbox = project, queue.SimpleQueue[Callable[[], object] | None]()
+        self.arena, self.visiting = Arena(self.robot, project.about.world), False  # a room of the exam
+        self.pupil, self.practised = Pupil(project), project.kept_brain("practised")
+        self.views, self.pilot, self.edits, self.examiner = Views(self, send), Pilot(self), Edits(self), Examiner(self)
+        self.taught_at = self._round_due = self._save_due = self._learning_took = 0.0
+        self._unread = self._unsaved = False
+        self.brain_changed()
+        self._thread = threading.Thread(target=self._run, name="bench", daemon=True)
+        self._thread.start()
+
+    @property
+    def robot(self) -> Robot:
+        return self.project.about.robot
+
+    @property
+    def uses_practised(self) -> bool:
+        return self.practised is not None and self.project.about.use_practised
+
+    @property
+    def brain(self) -> Brain | None:
+        """The one that drives."""
+        return self.practised if self.uses_practised else self.pupil.brain
+
+    def snapshot(self) -> Brain | None:
+        return self.practised.on(self.robot) if self.practised and self.uses_practised else self.pupil.snapshot()
+
+    def post(self, work: Callable[[], object]) -> None:
+        """From any thread: do this on the bench's."""
+        self._inbox.put(work)
+
+    def close(self) -> None:
+        self._inbox.put(None)
+        self._thread.join()
+
+    def enter(self, world: World, pose: Pose | None = None, visiting: bool = False) -> None:
+        """Put the robot down in a room, which becomes the project's unless it is only visiting."""
+        arena = Arena(self.robot, world, pose)
+        if not visiting:
+            self.project.change(world=arena.world)
+        if self.pilot.replaying:
+            self.pilot.halt()
+        self.arena, self.visiting, self.taught_at = arena, visiting, 0.0
+        self.views.stale("world")
+        self.views.flush()
+        self.views.send_frame()
+
+    def configure(self, **changes: Any) -> None:
+        """Change the robot or the settings. The examples stay; so do a network's weights, where they fit."""
+        before = self.project.about
+        after = before.changed(**changes)
+        arena = Arena(after.robot, self.arena.world, self.arena.pose) if after.robot != before.robot else self.arena
+        self._save_weights()
+        self.project.change(**changes)
+        if arena is not self.arena:
+            self.pilot.halt()
+            self.arena, self.practised = arena, self.project.kept_brain("practised")
+            self.examiner.results, self.views.marked = None, []
+            if after.robot.sensors != before.robot.sensors or after.robot.body.axes != before.robot.body.axes:
+                self.edits.history.clear()
+        self.pupil.rebuild(self.pupil.brain if after.settings.features == before.settings.features else None)
+        self.examiner.lesson_changed()
+        self.brain_changed()
+        self.views.stale("setup", "exam")
+        self.views.flush()
+        if not self.arena.busy:
+            self.views.send_frame()
+
+    def adopt_practised(self, brain: Brain) -> None:
+        brain.save(self.project.brain_file("practised"))
+        self.practised = brain
+        self.project.change(use_practised=True)
+        self.brain_changed()
+
+    def examples_changed(self) -> None:
+        self._unread, self.taught_at = True, time.monotonic()
+        self.examiner.lesson_changed()
+
+    def brain_changed(self) -> None:
+        self._unsaved = True
+        self.examiner.brain_changed()
+        self.views.stale("points", "map", "network", "list")
+
+    def _run(self) -> None:
+        while True:
+            wait = self.arena.ends - time.monotonic()
+            work: Callable[[], object] | None = self._tick
+            with suppress(queue.Empty):
+                work = self._inbox.get(timeout=min(_IDLE, max(wait, 0)) if self.pilot.by else _IDLE)
+            if work is None:
+                break
+            self._safely(work)
+            if work != self._tick:
+                self._safely(self.pilot.tick if self._inbox.qsize() else self._tick)
+        self.examiner.routine.stop()
+        self.examiner.asked.stop()
+        self._safely(self._save_weights)
+        self.project.close()
+
+    def _safely(self, work: Callable[[], object]) -> None:
+        """Whatever goes wrong stops the robot and is said, and the bench carries on."""
+        try:
+            work()
+        except Exception as error:
+            if not isinstance(error, SidestepError):
+                logging.getLogger(__name__).exception("The workbench hit a bug")
+            self.pilot.halt()
+            self.views.send("error", str(error))
+
+    def _tick(self) -> None:
+        self.pilot.tick()
+        now, learning = time.monotonic(), self.project.about.learning
+        if self._unread and (self._learning_took < _QUICK or self.pilot.held is None):
+            self._unread = False
+            self.pupil.review()
+            if learning:
+                self.pupil.learn()
+                if self.uses_practised:  # it would not show what has just been taught
+                    self.project.change(use_practised=False)
+            self._learning_took = time.monotonic() - now
+            self.brain_changed()
+        elif learning and self.pupil.rounds_left and now >= self._round_due and not self.uses_practised:
+            self.pupil.learn_a_round()
+            self._round_due, self._unsaved = now + _ROUND_EVERY, True
+            self.examiner.brain_changed()
+            self.views.stale("map", "network")
+        if self._unsaved and now >= self._save_due:
+            self._save_weights()
+        self.examiner.tick()
+        self.views.flush()
+
+    def _save_weights(self) -> None:
+        """Other learners need no saving: the examples make them again."""
+        self._unsaved, self._save_due = False, time.monotonic() + _SAVE_EVERY
+        if self.pupil.brain and self.pupil.network:
+            self.pupil.brain.save(self.project.brain_file("taught"))

@@ -1,0 +1,107 @@
+"""What is wrong with the examples. Each remark is a pure function of them, and points to what it means."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains.brain import Brain
+from sidestep.brains.moves import pasts_of
+from sidestep.brains.neighbours import Neighbours
+from sidestep.workbench.live_exam import Replay
+from sidestep.workbench.plane import Plane, labels_of
+
+_FEWEST = 10  # examples, below which there is nothing to say but "more"
+_PEERS = 6  # neighbours asked about each example
+_ALIKE, _UNLIKE = 0.08, 0.22  # distances, with each input's span as 1
+_SWAMPED = 0.92
+_MOST_CHECKED, _MOST_POINTED = 3000, 300
+
+
+@dataclass(frozen=True)
+class Remark:
+    key: str  # of its message
+    values: dict[str, Any] = field(default_factory=dict)
+    ids: list[int] = field(default_factory=list)  # examples
+    run: int | None = None  # a failure to replay
+
+
+class _Evidence:
+    """The examples among a brain's sensed inputs, each scaled to its span."""
+
+    def __init__(self, plane: Plane) -> None:
+        self.plane, self.sensed = plane, len(plane.features.tables.inputs)
+        self.places = self.scaled(plane.inputs)
+        self.ids, self.labels = (column[plane.lesson.shown.rows] for column in plane.lesson[1:])
+
+    def scaled(self, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+        return (inputs / np.ptp(self.plane.spans, axis=1))[:, : self.sensed]
+
+    def nearest(self, places: NDArray[np.float32], count: int) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        return Neighbours(count).fit(self.places, self.labels).neighbours(places)
+
+    def met_in(self, replay: Replay) -> NDArray[np.float32]:
+        return self.scaled(self.plane.features(replay.readings[replay.crucial], replay.pasts[replay.crucial]))
+
+
+def remarks(plane: Plane, brain: Brain, replays: dict[int, Replay], teach_nothing: bool) -> list[Remark]:
+    """The gravest first. `replays` are of failures."""
+    if len(plane.inputs) < _FEWEST:
+        return []
+    evidence, actions = _Evidence(plane), list(plane.robot.actions)
+    return [
+        *([Remark("nothing")] if teach_nothing else []),
+        *_one_thing(plane, brain, actions),
+        *_balance(evidence, actions),
+        *_contradictions(evidence),
+        *_never_shown(evidence, replays),
+    ]
+
+
+def blame(plane: Plane, brain: Brain, learned_ids: NDArray[np.int64], replay: Replay) -> list[int]:
+    """The examples behind the decisions before a fault: the very neighbours that voted, or else the most alike."""
+    if isinstance(brain.learner, Neighbours) and brain.sources is not None:
+        inputs = brain.features(replay.readings[replay.crucial], replay.pasts[replay.crucial])
+        rows = brain.sources[brain.learner.neighbours(inputs)[1]]
+        ids = learned_ids[np.maximum(rows, ~rows)]
+    elif len(plane.inputs):
+        evidence = _Evidence(plane)
+        ids = evidence.ids[evidence.nearest(evidence.met_in(replay), 3)[1]]
+    else:
+        return []
+    return list(dict.fromkeys(ids[::-1].ravel().tolist()))[:_MOST_POINTED]
+
+
+def _one_thing(plane: Plane, brain: Brain, actions: list[str]) -> Iterator[Remark]:
+    readings = plane.lesson.shown.thinned(_MOST_CHECKED).readings
+    decided = labels_of(brain, brain.outputs(readings, pasts_of(np.zeros(len(readings), np.float32))))
+    if (decided == decided[0]).all():
+        yield Remark("one_thing", {"action": actions[decided[0]]})
+
+
+def _balance(evidence: _Evidence, actions: list[str]) -> Iterator[Remark]:
+    counts = np.bincount(evidence.labels, minlength=len(actions))
+    if _SWAMPED < counts.max() / counts.sum() < 1:
+        ids = evidence.ids[evidence.labels == counts.argmax()][-_MOST_POINTED:].tolist()
+        yield Remark("swamped", {"action": actions[counts.argmax()], "share": counts.max() / counts.sum()}, ids)
+    for place in np.flatnonzero(counts == 0):
+        yield Remark("missing", {"action": actions[place]})
+
+
+def _contradictions(evidence: _Evidence) -> Iterator[Remark]:
+    checked = np.arange(len(evidence.ids))[-_MOST_CHECKED:]
+    distances, peers = evidence.nearest(evidence.places[checked], _PEERS + 1)
+    alike = (distances < _ALIKE) & (peers != checked[:, None])
+    differ = alike & (evidence.labels[peers] != evidence.labels[checked, None])
+    outvoted = (differ.sum(axis=1) >= 2) & (differ.sum(axis=1) >= 0.8 * alike.sum(axis=1))
+    if outvoted.any():
+        ids = evidence.ids[checked[outvoted]][-_MOST_POINTED:].tolist()
+        yield Remark("contradictions", {"count": len(ids)}, ids)
+
+
+def _never_shown(evidence: _Evidence, replays: dict[int, Replay]) -> Iterator[Remark]:
+    strangeness = {run: evidence.nearest(evidence.met_in(replay), 1)[0].max() for run, replay in replays.items()}
+    if strange := [run for run, distance in strangeness.items() if distance > _UNLIKE]:
+        yield Remark("never_shown", {"count": len(strange)}, run=max(strange, key=strangeness.__getitem__))

@@ -1,0 +1,35 @@
+"""The one line that says what to try next."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from sidestep.workbench.bench import Bench
+
+_ENOUGH_TURNS = 15
+_GOOD = 0.9  # share of clean runs
+
+
+def next_step(bench: "Bench") -> str:
+    """The key of its message."""
+    pilot, examiner, lesson = bench.pilot, bench.examiner, bench.pupil.lesson
+    turns = int(np.count_nonzero(bench.pupil.subject.sides(lesson.shown.commands[-2000:])))
+    clean = examiner.results.summary["clean"] if examiner.results else 0
+    wanted = 2 if bench.project.about.settings.presses == "single" else _ENOUGH_TURNS
+    steps = {
+        "replaying": pilot.replaying,
+        "take_over": bench.visiting and not pilot.self_driving,
+        "practising": examiner.asked.running and examiner.job["kind"] == "practise",
+        "learning_off": not bench.project.about.learning and not pilot.self_driving,
+        "start": len(lesson.ids) == 0,
+        "turn": turns == 0,
+        "more": turns < wanted and not pilot.self_driving,
+        "let_go": not pilot.has_driven,
+        "done": examiner.final is not None,
+        "final": bench.uses_practised,
+        "practise": clean >= _GOOD,
+        "correct": pilot.self_driving and pilot.corrections == 0,
+        "failures": True,
+    }
+    return next(key for key, applies in steps.items() if applies)

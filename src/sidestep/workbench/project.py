@@ -1,0 +1,98 @@
+"""A project's folder: its description, its examples and its brains, each saved as it changes."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from sidestep.brains.brain import Brain
+from sidestep.errors import SidestepError
+from sidestep.examples.store import Examples
+from sidestep.files import read_text, replacing
+from sidestep.model import Format, Model
+from sidestep.robot.robot import Robot
+from sidestep.workbench.settings import Settings
+from sidestep.world.world import MOST_MEGABYTES, World
+
+DESCRIPTION = "project.json"
+SCORES_KEPT = 60
+
+
+class Description(Model):
+    format: Format = 1
+    name: str = Field(min_length=1, max_length=80)
+    robot: Robot
+    world: World
+    settings: Settings = Settings()
+    learning: bool = True
+    use_practised: bool = False
+    scores: tuple[float, ...] = ()  # of the live exam, oldest first
+
+    @classmethod
+    def new(cls, name: str) -> Self:
+        room = World.load(Path(__file__).with_name("first_room.json"))
+        return cls.from_data({"name": name, "robot": Robot.load("pi"), "world": room})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            data = json.loads(read_text(folder / DESCRIPTION, "a project", MOST_MEGABYTES))
+        except (json.JSONDecodeError, RecursionError):
+            raise SidestepError(f"{folder / DESCRIPTION} is damaged. Open a downloaded copy of the project.") from None
+        return cls.from_data(data, "The project")
+
+    def save(self, folder: Path) -> None:
+        with replacing(folder / DESCRIPTION) as temporary:
+            temporary.write_text(json.dumps(self.to_data()), encoding="utf-8")
+
+
+class Project:
+    """Only one program at a time has a project open. Each set of sensors keeps its own examples and brains."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._lock = folder, FileLock(folder / "lock", timeout=0, thread_local=False)
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise SidestepError("This project is open in another Sidestep. Close that, or open another.") from None
+        try:
+            self.about = Description.load(folder)
+            self.examples = self._examples_of(self.about.robot)
+        except BaseException:
+            self._lock.release()
+            raise
+
+    def change(self, **changes: object) -> None:
+        about, earlier = self.about.changed(**changes), self.examples
+        examples = earlier if about.robot == self.about.robot else self._examples_of(about.robot)
+        about.save(self.folder)
+        self.about, self.examples = about, examples
+        if examples is not earlier:
+            earlier.close()
+
+    def brain_file(self, which: str) -> Path:
+        return self.folder / f"{which}-{_sensor_code(self.about.robot)}.brain"
+
+    def kept_brain(self, which: str) -> Brain | None:
+        """A saved brain, if it still suits the robot."""
+        try:
+            return Brain.load(self.brain_file(which)).on(self.about.robot)
+        except SidestepError:
+            return None
+
+    def close(self) -> None:
+        self.examples.close()
+        self._lock.release()
+
+    def _examples_of(self, robot: Robot) -> Examples:
+        return Examples.open(self.folder / f"shown-{_sensor_code(robot)}.examples", robot)
+
+
+def _sensor_code(robot: Robot) -> str:
+    """Part of stored files' names, so it must stay the same for the same sensors in every release."""
+    sensors = [each.model_dump(exclude={"noise", "name"}, exclude_defaults=True) for each in robot.sensors]
+    mounted = json.dumps([robot.layout.names, robot.kinds, robot.body.axes, sensors], sort_keys=True)
+    return hashlib.sha256(mounted.encode()).hexdigest()[:10]

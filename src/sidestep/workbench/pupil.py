@@ -1,0 +1,129 @@
+"""The brain that a project's examples teach, kept up to date as they come."""
+
+import copy
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sidestep.brains.brain import Brain
+from sidestep.brains.moves import pasts_of
+from sidestep.brains.network import Network
+from sidestep.brains.shown import Shown
+from sidestep.brains.surroundings import PLAIN, sights
+from sidestep.examples.store import Examples
+from sidestep.robot.robot import Robot
+from sidestep.teaching.recipe import Recipe, Subject, adjusted, cook, features_of
+from sidestep.workbench.project import Project
+
+MOST_ROWS = 20_000
+_ROWS_A_ROUND = 1500  # that a network sees between two pictures of it
+_ROUNDS = 150  # after a change, before a network rests
+_NO_ACTION = 0.9  # distance from a command to the nearest action, past which it is like none of them
+
+
+class Lesson(NamedTuple):
+    """The examples as the settings see them."""
+
+    shown: Shown
+    ids: NDArray[np.int64]  # of all the examples; `shown.rows` indexes this and `labels`
+    labels: NDArray[np.int64]  # each one's action, or the nearest, as its place in the robot's list
+
+
+def action_table(robot: Robot) -> NDArray[np.float32]:
+    return np.array([np.mean(robot.commands(name), axis=0) for name in robot.actions], np.float32)
+
+
+def nearest_actions(robot: Robot, commands: NDArray[np.float32]) -> NDArray[np.int64]:
+    return np.square(commands[:, None] - action_table(robot)).sum(axis=2).argmin(axis=1)
+
+
+def lesson_of(examples: Examples, robot: Robot, output: str) -> Lesson:
+    shown, table, names = Shown.of(examples), action_table(robot), np.array(list(robot.actions))
+    labels = nearest_actions(robot, shown.commands)
+    for place, name in enumerate(names):
+        labels[examples.actions == name] = place
+    if output == "speeds":
+        shown = shown._replace(actions=np.full(len(labels), ""))
+    else:
+        alike = np.linalg.norm(shown.commands - table[labels], axis=1) < _NO_ACTION
+        shown = shown._replace(actions=names[labels], commands=table[labels]).take(alike)
+    return Lesson(shown.thinned(MOST_ROWS), examples.ids, labels)
+
+
+class Pupil:
+    """Neighbours and trees are fitted afresh at each change. A network learns a round at a time, to be watched."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.seed, self.rounds_left = project, 0, 0
+        self.brain: Brain | None = None
+        self.rebuild(project.kept_brain("taught"))
+
+    @property
+    def network(self) -> Network | None:
+        return self.brain.learner if self.brain and isinstance(self.brain.learner, Network) else None
+
+    @property
+    def recipe(self) -> Recipe:
+        """The settings' recipe, less whatever this robot or these examples cannot have."""
+        recipe, shown = self.project.about.settings.recipe(), self.lesson.shown
+        if (recipe.features not in PLAIN and not sights(self.project.about.robot)) or (
+            recipe.features == "scaled" and len(shown.rows) == 0
+        ):
+            recipe = replace(recipe, features="raw")
+        return replace(recipe, mirror=recipe.mirror and self.subject.can_mirror(shown))
+
+    def rebuild(self, kept: Brain | None = None) -> None:
+        """Start again from the settings, with the weights of `kept` if they fit."""
+        about = self.project.about
+        self.subject, self.brain = Subject(about.robot.layout, about.robot), None
+        self.review()
+        features = self.features = features_of(self.recipe, self.subject, self.lesson.shown)
+        network = about.settings.new_learner(self.seed)
+        if isinstance(network, Network):
+            classes = list(about.robot.actions) if about.settings.output == "actions" else []
+            targets = np.arange(len(classes)) if classes else np.zeros((1, len(about.robot.body.axes)))
+            network.set_params(epochs=0).fit(np.zeros((len(targets), len(features.names))), targets)
+            self.brain = Brain(about.robot.layout, about.robot, features, network, classes)
+            old = kept.learner.weights_ if kept and isinstance(kept.learner, Network) else []
+            if [layer.shape for layer in old] == [layer.shape for layer in network.weights_]:
+                for layer, weights in zip(network.weights_, old, strict=True):
+                    layer[:] = weights
+        self.learn()
+
+    def review(self) -> None:
+        """Read the examples again, without learning from them."""
+        about = self.project.about
+        self.lesson = lesson_of(self.project.examples, about.robot, about.settings.output)
+
+    def learn(self) -> None:
+        shown, recipe, earlier = self.lesson.shown, self.recipe, self.brain
+        self.learned_ids, self.rounds_left = self.lesson.ids, 0
+        if self.brain and self.network and len(shown.rows):
+            taught, last_turns = adjusted(recipe, self.subject, shown)
+            self.brain.features = features_of(recipe, self.subject, taught)
+            targets: NDArray[Any] = taught.commands
+            if self.brain.classes:
+                targets = (taught.actions[:, None] == np.array(self.brain.classes)).argmax(axis=1)
+            self._rows = self.brain.features(taught.readings, pasts_of(last_turns)), targets
+            self.rounds_left = _ROUNDS
+        elif not self.network:
+            self.brain = cook(recipe, self.subject, shown) if len(shown.rows) else None
+        if self.brain:
+            self.features, self.brain.past = self.brain.features, earlier.past if earlier else self.brain.past
+
+    def learn_a_round(self) -> None:
+        assert self.network
+        inputs, targets = self._rows
+        sample = np.random.default_rng(self.rounds_left).permutation(len(inputs))[:_ROWS_A_ROUND]
+        self.network.step(inputs[sample], targets[sample], epochs=max(1, min(10, _ROWS_A_ROUND // len(sample))))
+        self.rounds_left = 0 if np.isinf(self.network.losses_[-1]) else self.rounds_left - 1
+
+    def snapshot(self) -> Brain | None:
+        """A brain that will not change while another thread examines or practises it."""
+        if self.brain is None:
+            return None
+        learner = copy.deepcopy(self.network) if self.network else self.brain.learner
+        shown = self.lesson.shown.thinned(3000) if len(self.lesson.shown.rows) else None
+        return replace(self.brain, learner=learner, shown=shown)

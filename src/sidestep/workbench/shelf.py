@@ -1,0 +1,85 @@
+"""All of a user's projects: listing, making, copying, and packing into one file."""
+
+import io
+import re
+import secrets
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from sidestep.errors import SidestepError
+from sidestep.examples.store import Examples
+from sidestep.files import MEGABYTE
+from sidestep.workbench.project import DESCRIPTION, Description
+
+MOST_MEGABYTES = 200  # of a packed project, before or after unpacking
+MOST_FILES = 1000
+_MEMBER = re.compile(r"project\.json|shown-[0-9a-f]{10}\.examples|(taught|practised)-[0-9a-f]{10}\.brain")
+_ID = re.compile(r"[0-9a-f]{12}")
+
+
+class Shelf:
+    def __init__(self, home: Path) -> None:
+        self.root = home / "projects"
+        self.root.mkdir(parents=True, exist_ok=True)
+
+    def folder(self, project: str) -> Path:
+        if not (_ID.fullmatch(project) and (self.root / project / DESCRIPTION).is_file()):
+            raise SidestepError("There is no such project. Choose one from the list.")
+        return self.root / project
+
+    def listing(self) -> list[dict[str, str]]:
+        """The latest used comes first."""
+        found = []
+        for file in sorted(self.root.glob(f"*/{DESCRIPTION}"), key=lambda file: -file.stat().st_mtime):
+            with suppress(SidestepError):
+                found.append({"id": file.parent.name, "name": Description.load(self.folder(file.parent.name)).name})
+        return found
+
+    def create(self, name: str) -> str:
+        with self._adding() as (project, folder):
+            Description.new(name).save(folder)
+        return project
+
+    def pack(self, project: str) -> bytes:
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive, tempfile.TemporaryDirectory() as spare:
+            for file in self.folder(project).iterdir():
+                if not _MEMBER.fullmatch(file.name):
+                    continue
+                if file.suffix == ".examples":  # through SQLite, as it may be being written to
+                    Examples.load(file).save(file := Path(spare, file.name))
+                archive.write(file, file.name)
+        return packed.getvalue()
+
+    def unpack(self, packed: bytes, name: str | None = None) -> str:
+        """Add a packed project as a new one. Only files with a project's own names are taken from it."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(packed)) as archive, self._adding() as (project, folder):
+                members = [member for member in archive.infolist() if _MEMBER.fullmatch(member.filename)]
+                if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_MEGABYTES * MEGABYTE:
+                    raise SidestepError(f"A project may hold up to {MOST_MEGABYTES} MB, in {MOST_FILES:,} files.")
+                archive.getinfo(DESCRIPTION)
+                archive.extractall(folder, members)
+                for file in folder.glob("*.examples"):
+                    Examples.load(file).close()
+                about = Description.load(folder)
+                about.changed(name=name or about.name).save(folder)
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError):
+            raise SidestepError("That is not a whole Sidestep project. Choose a file made by Download.") from None
+        return project
+
+    def copy(self, project: str, name: str) -> str:
+        return self.unpack(self.pack(project), name)
+
+    @contextmanager
+    def _adding(self) -> Iterator[tuple[str, Path]]:
+        """A folder to fill, which becomes a project only if nothing goes wrong."""
+        project = secrets.token_hex(6)
+        with tempfile.TemporaryDirectory(dir=self.root) as spare:
+            (folder := Path(spare, "new")).mkdir()
+            yield project, folder
+            folder.rename(self.root / project)

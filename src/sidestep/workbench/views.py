@@ -1,0 +1,197 @@
+"""What pages are told. Each message is the whole of one topic, so a page that joins late lacks nothing."""
+
+import math
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sidestep.brains.neighbours import Neighbours
+from sidestep.brains.network import Network
+from sidestep.robot.robot import Robot
+from sidestep.robot.sensors import Ranger
+from sidestep.workbench.guide import next_step
+from sidestep.workbench.live_exam import world_data
+from sidestep.workbench.plane import Plane, labels_of, rounded
+
+if TYPE_CHECKING:
+    from sidestep.workbench.bench import Bench
+
+TOPICS = ("setup", "world", "points", "map", "network", "list", "exam")
+ROWS_A_PAGE = 8
+_EVERY = 0.1  # s between redrawings, at least
+_LOSSES_DRAWN = 200
+
+
+class Views:
+    def __init__(self, bench: "Bench", send: Callable[[str, Any], None]) -> None:
+        self.bench, self.send, self.axes, self.page = bench, send, (0, 1), 0
+        self.marked: list[int] = []  # examples that a failure or the coach points to; the list shows only these
+        self._stale, self._due, self._status = set(TOPICS), 0.0, {}  # type: ignore[var-annotated]
+        self._plane: Plane | None = None
+        self._others: bytes = b""  # the inputs that the map holds still
+
+    @property
+    def plane(self) -> Plane:
+        if self._plane is None:
+            bench, pupil = self.bench, self.bench.pupil
+            margin = 0 if bench.uses_practised else pupil.recipe.caution * bench.robot.body.radius
+            features = bench.brain.features if bench.brain else pupil.features
+            self._plane = Plane(bench.robot, features, pupil.lesson, margin, self.axes)
+        return self._plane
+
+    def stale(self, *topics: str) -> None:
+        self._stale |= set(topics)
+        if "points" in topics:
+            self._plane = None
+
+    def greet(self) -> None:
+        self._stale, self._due, self._status = set(TOPICS), 0.0, {}
+        self.flush()
+        self.send_frame()
+
+    def flush(self) -> None:
+        began = time.monotonic()
+        urgent = self._stale & {"setup", "world"}
+        if self._stale and (urgent or began >= self._due):
+            topics, self._stale = [topic for topic in TOPICS if topic in self._stale], set()
+            for topic in topics:
+                self.send(topic, getattr(self, f"_{topic}")())
+            self.send_thought()
+            self._due = time.monotonic() + max(
+                _EVERY, 8 * (time.monotonic() - began)
+            )  # leave the robot most of the time
+        if (status := self._status_now()) != self._status:
+            self._status = status
+            self.send("status", status)
+
+    def send_frame(self) -> None:
+        pilot = self.bench.pilot
+        self.send("frame", self.bench.arena.frame() | {"by": pilot.by, "doing": pilot.doing})
+        if pilot.by != "brain":  # the brain's own steps show the thought that they came from
+            self.send_thought()
+
+    def send_thought(self) -> None:
+        """What the brain makes of the present readings."""
+        brain, inputs, axes = self.bench.brain, self._present(), self.plane.axes
+        thought: dict[str, Any] = {"inputs": rounded(inputs)}
+        if brain:
+            outputs = brain.learner.outputs(inputs[None])
+            thought |= {"outputs": rounded(outputs[0]), "label": int(labels_of(brain, outputs)[0])}
+            if isinstance(brain.learner, Neighbours):
+                thought["neighbours"] = self._neighbours(brain.learner, inputs)
+            if isinstance(brain.learner, Network):
+                thought["levels"] = [rounded(level) for level in brain.learner.explain(inputs).levels]
+            if (others := np.delete(inputs, axes).round(1).tobytes()) != self._others:
+                self._others = others
+                self.stale("map")
+        self.send("thought", thought)
+
+    def _neighbours(self, learner: Neighbours, inputs: Any) -> list[dict[str, Any]]:
+        brain, ids = self.bench.brain, self.bench.pupil.learned_ids
+        assert brain and brain.sources is not None
+        (distances,), (rows,) = learner.neighbours(inputs[None])
+        groups, answers = learner.memory_.examples, learner.memory_.answers
+        places, sources = groups[rows // groups.shape[2], :, rows % groups.shape[2]], brain.sources[rows].tolist()
+        return [
+            {"at": rounded(place[self.plane.axes]), "distance": round(far, 4), "label": label}
+            | {"id": int(ids[max(source, ~source)]), "mirrored": source < 0}
+            for place, far, label, source in zip(
+                places, distances.tolist(), labels_of(brain, answers[rows]).tolist(), sources, strict=True
+            )
+        ]
+
+    def _present(self) -> Any:
+        brain = self.bench.brain
+        past = brain.past if brain else np.zeros(2, np.float32)
+        return self.plane.features(self.bench.arena.readings[None], past[None])[0]
+
+    def _status_now(self) -> dict[str, Any]:
+        bench, pilot, examiner = self.bench, self.bench.pilot, self.bench.examiner
+        about = bench.project.about
+        return {
+            "count": len(bench.project.examples.ids),
+            "corrections": pilot.corrections,
+            "learning": about.learning,
+            "driving": pilot.self_driving,
+            "paused": pilot.paused,
+            "pace": pilot.pace,
+            "visiting": bench.visiting,
+            "has_brain": bench.brain is not None,
+            "practised": {"in_use": bench.uses_practised} if bench.practised else None,
+            "can_undo": bool(bench.edits.history),
+            "examining": examiner.routine.running or not examiner.is_current,
+            "tuning": examiner.tuning,
+            "job": examiner.job | {"running": examiner.asked.running},
+            "final": examiner.final,
+            "scores": about.scores,
+            "hint": next_step(bench),
+        }
+
+    def _setup(self) -> dict[str, Any]:
+        about = self.bench.project.about
+        described = {"name": about.name, "robot": about.robot.to_data(), "settings": about.settings.to_data()}
+        return described | {
+            "beams": _beams(about.robot),
+            "id": self.bench.project.folder.name,
+            "robots": Robot.built_in(),
+        }
+
+    def _world(self) -> dict[str, Any]:
+        return world_data(self.bench.arena.world)
+
+    def _points(self) -> dict[str, Any]:
+        pupil = self.bench.pupil
+        is_mirrored = pupil.recipe.mirror and not self.bench.uses_practised and len(pupil.lesson.shown.rows)
+        return self.plane.points(self.marked, pupil.subject.mirrored(pupil.lesson.shown) if is_mirrored else None) | {
+            "marked": self.marked
+        }
+
+    def _map(self) -> dict[str, Any] | None:
+        return self.plane.decisions(self.bench.brain, self._present()) if self.bench.brain else None
+
+    def _network(self) -> dict[str, Any] | None:
+        brain = self.bench.brain
+        if not (brain and isinstance(brain.learner, Network)):
+            return None
+        network = brain.learner
+        losses, trouble = network.losses_[:: 1 + len(network.losses_) // _LOSSES_DRAWN], network.trouble
+        return {
+            "weights": [rounded(layer) for layer in network.weights_],
+            "activation": network.activation,
+            "outputs": brain.classes or brain.layout.axes,
+            "losses": rounded(losses),
+            "epochs": len(network.losses_),
+            "trouble": trouble and ("diverged" if "diverged" in trouble else "stalled"),
+        }
+
+    def _list(self) -> dict[str, Any]:
+        """One page of the examples: the marked ones, or else all of them, newest first."""
+        examples, lesson = self.bench.project.examples, self.bench.pupil.lesson
+        places = np.flatnonzero(np.isin(lesson.ids, self.marked)) if self.marked else np.arange(len(lesson.ids))
+        pages = max(1, math.ceil(len(places) / ROWS_A_PAGE))
+        self.page = min(self.page, pages - 1)
+        chosen = places[::-1][self.page * ROWS_A_PAGE :][:ROWS_A_PAGE]
+        rows = [
+            {"id": int(lesson.ids[place]), "label": int(lesson.labels[place])}
+            | {"readings": rounded(examples.readings[now]), "command": rounded(examples.commands[now])}
+            for place in chosen
+            for now in np.flatnonzero(examples.ids == lesson.ids[place])
+        ]
+        counts = np.bincount(lesson.labels, minlength=len(self.bench.robot.actions)).tolist()
+        paging = {"page": self.page, "pages": pages, "total": len(places), "marked": bool(self.marked)}
+        return {"rows": rows, "counts": counts} | paging
+
+    def _exam(self) -> dict[str, Any]:
+        return self.bench.examiner.data()
+
+
+def _beams(robot: Robot) -> list[dict[str, Any]]:
+    """How to draw each channel."""
+    return [
+        {"name": channel.name, "kind": sensor.kind, "angle": math.radians(angle), "reach": channel.reach}
+        | {"width": math.radians(getattr(sensor, "cone", 0) or (sensor.spread if sensor.kind == "bumper" else 0))}
+        | {"at": sensor.place(robot.body.radius) if isinstance(sensor, Ranger) else (0, 0)}
+        for channel, (sensor, angle) in zip(robot.layout.channels, robot.aims, strict=True)
+    ]
