@@ -1,5 +1,6 @@
 """Set Sidestep up in .venv, with the locked versions, and run it. Only Python 3.11 or newer is needed.
 
+python run.py              the workbench
 python run.py demo         or any other `sidestep` command
 python run.py test         the tests
 python run.py lint         ruff and mypy

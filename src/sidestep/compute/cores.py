@@ -19,13 +19,18 @@ _thread = threading.local()
 
 def count() -> int:
     """How many threads work may use. Inside a worker it is one: workers that waited for workers would hang."""
-    return 1 if hasattr(_thread, "is_worker") else int(numba.config.NUMBA_NUM_THREADS)
+    return 1 if hasattr(_thread, "is_alone") else int(numba.config.NUMBA_NUM_THREADS)
+
+
+def work_alone() -> None:
+    """From now on the calling thread does its own work, and never waits its turn in the pool."""
+    _thread.is_alone = True
 
 
 # Plain threads, because Numba's own parallel layer cannot be entered from two threads at once.
 @cache
 def _pool(threads: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(threads, "sidestep", lambda: setattr(_thread, "is_worker", True))
+    return ThreadPoolExecutor(threads, "sidestep", work_alone)
 
 
 if hasattr(os, "register_at_fork"):

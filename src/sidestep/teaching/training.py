@@ -24,7 +24,7 @@ from sidestep.teaching.style import Style
 MOST_ROWS = 100_000  # learned from; with a robot, a fifth of that. More are thinned evenly.
 _READINGS_TO_SCORE = 500_000  # rows x channels in held-out scoring
 _ROWS_KEPT = 3000  # in the brain, for practice
-_DRIVES_WELL = 0.8  # clean runs; past this a high loss only means a noisy teacher
+DRIVES_WELL = 0.8  # clean runs; past this a high loss only means a noisy teacher
 TEACH_NOTHING = (
     "These examples teach nothing: on rows held out, what was done cannot be told from what was sensed "
     "any better than by chance. Check that each command belongs with its readings, and show it more."
@@ -63,7 +63,7 @@ def train(
         isinstance(brain.learner, Network)
         and brain.learner.trouble
         and not brain.warnings
-        and (brain.clean or 0) < _DRIVES_WELL
+        and (brain.clean or 0) < DRIVES_WELL
     ):
         brain.warnings.append(brain.learner.trouble.replace("restart()", "another seed"))
     for warning in brain.warnings:

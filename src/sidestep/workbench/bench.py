@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from sidestep.brains.brain import Brain
+from sidestep.compute import cores
 from sidestep.errors import SidestepError
 from sidestep.robot.robot import Robot
 from sidestep.workbench.arena import Arena, Pose
@@ -111,6 +112,7 @@ class Bench:
         self.views.stale("points", "map", "network", "list")
 
     def _run(self) -> None:
+        cores.work_alone()  # the pool may be busy with an exam
         while True:
             wait = self.arena.ends - time.monotonic()
             work: Callable[[], object] | None = self._tick

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 _QUIET, _PATIENCE = 0.4, 2.5  # s: an exam waits for changes to pause, but no longer than this
 _TUNE_AFTER = 1.0  # s without a change
 _FEWEST_TO_TUNE = 30
+_FAR_SIGHT, _BESIDE = 1.5, (0.2, 0.25, 0.33, 0.45, 0.6)
 
 
 class Examiner:
@@ -37,11 +38,15 @@ class Examiner:
         self.job: dict[str, Any] = {"kind": None, "done": 0.0, "curve": []}
         self._version = self._examined = 0
         self._changed_at = self._waiting_since = 0.0
-        self._wants_tuning = self._tuning = False
+        self._wants_tuning, self._tuning = True, False
 
     @property
     def is_current(self) -> bool:
         return self._version == self._examined
+
+    @property
+    def clean(self) -> float:
+        return self.results.summary["clean"] if self.results else 0.0
 
     @property
     def tuning(self) -> bool:
@@ -128,15 +133,16 @@ class Examiner:
             scores = bench.project.about.scores
             if self.results and scores[-1:] != (self.results.summary["clean"],):
                 bench.project.change(scores=(*scores, self.results.summary["clean"])[-SCORES_KEPT:])
-            bench.views.stale("exam")
+            bench.views.stale("exam", "network")
 
         self._examined = version
         self.routine.start(work, keep)
 
     def _adopt(self, settings: Any, robot: Any, values: dict[str, Any]) -> None:
-        about = self.bench.project.about
-        if about.learning and (about.settings, about.robot) == (settings, robot) and not self._wants_tuning:
-            self.bench.configure(settings=settings.changed(**values))
+        about, tuned = self.bench.project.about, settings.changed(**values)
+        still_wanted = about.learning and (about.settings, about.robot) == (settings, robot) and not self._wants_tuning
+        if still_wanted and tuned != settings:
+            self.bench.configure(settings=tuned)
             self._wants_tuning = False
 
     def data(self) -> dict[str, Any]:
@@ -149,8 +155,8 @@ def _tuned(request: menu.Request, progress: Listener) -> dict[str, Any]:
     if fault_in(request, request.shown.thinned(3000)):
         return {}
     style = Style.of(request.subject, request.shown)
-    recipe = (
-        Search(request.subject, request.shown, style, 0).best(request.options(style), request.finish, progress).recipe
-    )
-    values = {name: getattr(recipe, name) for name in TUNED}
-    return values | {"ahead": round(recipe.ahead, 1)}
+    options = request.options(style)
+    if "ahead" in options:  # a small oval can drive well, but it heaps every example in one corner of the map
+        options |= {"ahead": [round(_FAR_SIGHT * ahead, 1) for ahead in options["ahead"][1:]], "beside": _BESIDE}
+    recipe = Search(request.subject, request.shown, style, 0).best(options, request.finish, progress).recipe
+    return {name: getattr(recipe, name) for name in TUNED}

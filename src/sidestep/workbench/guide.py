@@ -15,7 +15,6 @@ def next_step(bench: "Bench") -> str:
     """The key of its message."""
     pilot, examiner, lesson = bench.pilot, bench.examiner, bench.pupil.lesson
     turns = int(np.count_nonzero(bench.pupil.subject.sides(lesson.shown.commands[-2000:])))
-    clean = examiner.results.summary["clean"] if examiner.results else 0
     wanted = 2 if bench.project.about.settings.presses == "single" else _ENOUGH_TURNS
     steps = {
         "replaying": pilot.replaying,
@@ -28,7 +27,7 @@ def next_step(bench: "Bench") -> str:
         "let_go": not pilot.has_driven,
         "done": examiner.final is not None,
         "final": bench.uses_practised,
-        "practise": clean >= _GOOD,
+        "practise": examiner.clean >= _GOOD,
         "correct": pilot.self_driving and pilot.corrections == 0,
         "failures": True,
     }

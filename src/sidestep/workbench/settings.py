@@ -25,8 +25,8 @@ class Settings(Model):
     rate: float = Field(0.02, gt=0, le=100)
     features: Literal["halves", "nearest", "sides", "closeness", "raw", "scaled"] = "halves"
     tune: bool = True  # choose the next five by driving
-    ahead: float = Field(4.0, ge=0.5, le=100)
-    beside: float = Field(0.5, ge=0.05, le=2)
+    ahead: float = Field(5.0, ge=0.5, le=100)
+    beside: float = Field(0.4, ge=0.05, le=2)
     memory: float = Field(0.4, ge=0, le=10)
     mirror: bool = False
     caution: float = Field(0.5, ge=0, le=10)

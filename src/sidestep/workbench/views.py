@@ -11,6 +11,7 @@ from sidestep.brains.neighbours import Neighbours
 from sidestep.brains.network import Network
 from sidestep.robot.robot import Robot
 from sidestep.robot.sensors import Ranger
+from sidestep.teaching.training import DRIVES_WELL
 from sidestep.workbench.guide import next_step
 from sidestep.workbench.live_exam import world_data
 from sidestep.workbench.plane import Plane, labels_of, rounded
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from sidestep.workbench.bench import Bench
 
 TOPICS = ("setup", "world", "points", "map", "network", "list", "exam")
-ROWS_A_PAGE = 8
+ROWS_A_PAGE = 10
 _EVERY = 0.1  # s between redrawings, at least
 _LOSSES_DRAWN = 200
 
@@ -157,6 +158,8 @@ class Views:
             return None
         network = brain.learner
         losses, trouble = network.losses_[:: 1 + len(network.losses_) // _LOSSES_DRAWN], network.trouble
+        if self.bench.examiner.clean >= DRIVES_WELL and np.isfinite(losses).all():
+            trouble = None
         return {
             "weights": [rounded(layer) for layer in network.weights_],
             "activation": network.activation,

@@ -1,6 +1,6 @@
 // The settings drawer: the learner and the teaching here, the robot in robot.js.
 
-import { button, choice, field, fill, h, numberBox, tick } from "./dom.js";
+import { button, choice, field, filler, h, numberBox, tick } from "./dom.js";
 import { ask, on, state } from "./link.js";
 import { robotSections } from "./robot.js";
 import { t } from "./words.js";
@@ -8,6 +8,8 @@ import { t } from "./words.js";
 const HIDDEN = ["", "2", "4", "8", "16", "4,4", "8,8"];
 const KEYS = ["arrows", "digits", "switches", "transport", "arena"];
 const body = h("div.scroll");
+const fillBody = filler(body);
+let refusals = 0; // after each, the controls go back to what is true
 let advanced = localStorage.getItem("advanced") === "true";
 
 function sections() {
@@ -39,7 +41,9 @@ function sections() {
 }
 
 function refresh() {
-  if (drawer.open && state.setup) fill(body, sections());
+  if (!drawer.open || !state.setup) return;
+  const { ahead, beside, memory, caution, mirror, ...simple } = state.setup.settings;
+  fillBody([simple, advanced && [ahead, beside, memory, caution, mirror], state.setup.robot, refusals], sections);
 }
 
 function setLevel(isAdvanced) {
@@ -66,4 +70,5 @@ let typing = false;
 body.oninput = () => (typing = true);
 body.onchange = () => (typing = false);
 body.addEventListener("focusout", () => (typing = false));
+on("error", () => refusals++);
 on("setup error", () => typing || refresh());

@@ -28,7 +28,7 @@ function paintCells(pen) {
     const [column, row] = [index % side, Math.floor(index / side)];
     if (column % 7 !== 3 || row % 7 !== 3 || !actions()[cell]) return;
     pen.beginPath();
-    traceMark(pen, markOf(actions()[cell]).outline, frame.left + (column + 0.5) * width, frame.bottom - (row + 0.5) * height, 11);
+    traceMark(pen, markOf(actions()[cell]).outline, frame.left + (column + 0.5) * width, frame.bottom - (row + 0.5) * height, Math.min(11, 1.8 * height));
     pen.fillStyle = markOf(actions()[cell]).colour;
     pen.fill();
   });
@@ -150,4 +150,4 @@ on("thought", () => {
   ]);
 });
 
-export const mapPanel = h("div.column", {}, top, box, verdict, bottom);
+export const mapPanel = h("div.column.plane", {}, top, box, verdict, bottom);

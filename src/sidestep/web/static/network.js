@@ -32,7 +32,7 @@ function draw(pen, width, height) {
   const [left, right] = [Math.min(170, width * 0.3), width - Math.min(125, width * 0.26)];
   const gap = (level) => Math.min(70, (height - 10) / counts[level]);
   const place = (level, i) => [left + ((right - left) * level) / weights.length, height / 2 + (i - (counts[level] - 1) / 2) * gap(level)];
-  const flowing = Boolean(state.frame?.by) && counts.every((count) => count <= 12);
+  const [flowing, crowded] = [Boolean(state.frame?.by), counts.some((count) => count > 8)];
   weights.forEach((layer, level) => {
     const largest = Math.max(1, ...layer.slice(0, counts[level]).flat().map(Math.abs));
     for (let i = 0; i < counts[level]; i++) {
@@ -40,11 +40,11 @@ function draw(pen, width, height) {
         const [weight, ends] = [layer[i][j], [place(level, i), place(level + 1, j)]];
         const [tint, share] = [weight < 0 ? NEGATIVE : POSITIVE, Math.abs(weight) / largest];
         pen.lineDashOffset = 0;
-        stroke(pen, ends, `rgb(${tint} / ${0.2 + 0.5 * share})`, 0.4 + 4 * share, weight < 0 ? [7, 7] : []);
+        stroke(pen, ends, `rgb(${tint} / ${0.2 + 0.5 * share})`, 0.4 + (crowded ? 2 : 4) * share, weight < 0 ? [7, 7] : []);
         // Beads show the signal that is flowing: input x weight.
         const signal = Math.min(1, Math.abs(levels[level][i]) * share);
         pen.lineDashOffset = flowing ? -performance.now() / 25 : 0;
-        if (signal > 0.06) stroke(pen, ends, `rgb(${tint})`, 3 + 5 * signal, [0, 26]);
+        if (signal > (crowded ? 0.2 : 0.06)) stroke(pen, ends, `rgb(${tint})`, 3 + (crowded ? 2 : 5) * signal, [0, 26]);
       }
     }
   });
@@ -58,7 +58,7 @@ function draw(pen, width, height) {
       disc(pen, x, y, radius, "#fff");
       disc(pen, x, y, radius, `rgb(${value < 0 ? NEGATIVE : POSITIVE} / ${(0.5 * Math.abs(value)) / largest})`, isChosen ? INK : FAINT, isChosen ? 3 : 1);
       if (radius > 10) write(pen, number(value, Math.abs(value) < 10 ? 2 : 0), x, y, { size: 11, most: 2 * radius - 2 });
-      if (level && radius > 17) write(pen, t("network.bias_is", { value: number(weights[level - 1].at(-1)[i]) }), x, y + radius + 8, { size: 10, colour: FAINT });
+      if (level && gap(level) > 52) write(pen, t("network.bias_is", { value: number(weights[level - 1].at(-1)[i]) }), x, y + radius + 8, { size: 10, colour: FAINT });
       if (level) spots.push({ x, y, neuron: [level - 1, i] });
       else write(pen, neuronName(0, i), x - radius - 6, y, { align: "right", size: Math.min(12, gap(0)), most: left - radius - 8 });
       const isAction = last && state.setup.settings.output === "actions";

@@ -18,7 +18,7 @@ export function named(name) {
 }
 
 const formats = [0, 1, 2, 3].map(
-  (digits) => new Intl.NumberFormat(language, { minimumFractionDigits: digits, maximumFractionDigits: digits }),
+  (digits) => new Intl.NumberFormat(language, { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative" }),
 );
 const percents = new Intl.NumberFormat(language, { style: "percent", maximumFractionDigits: 1 });
 export const number = (value, digits = 2) => (Math.abs(value) > 1e6 ? value.toExponential(1) : formats[digits].format(value));
