@@ -287,6 +287,68 @@ def test_changing_features_actions_or_sensors_loses_no_example(start, keyed):
     expect(page.locator("#toast")).to_contain_text("radius")
 
 
+def test_tuning_does_not_disturb_a_number_about_to_be_typed(start):
+    _, bench = start()
+    page = bench.page
+    page.click("#settings")
+    page.check("#advanced")
+    page.locator("#body-radius").select_text()
+    page.evaluate("""async () => {
+        const { announce, state: { setup } } = await import("/static/link.js");
+        announce({ setup: { ...setup, settings: { ...setup.settings, ahead: 7 } } });
+    }""")
+    page.keyboard.insert_text("0.1")
+    expect(page.locator("#body-radius")).to_have_value("0.1")
+    expect(page.locator("#set-ahead")).to_have_value("7")
+
+
+def test_the_keys_drive_again_after_a_setting_or_escape_and_with_caps_lock(start):
+    _, bench = start()
+    page = bench.page
+    page.click("#settings")
+    page.focus("#set-learner")
+    page.select_option("#set-learner", "tree")
+    bench.until("state.setup.settings.learner === 'tree'")
+    bench.hold("ArrowUp", 0.5)
+    counted = bench.until("state.status.count")
+    page.keyboard.press("Escape")
+    expect(page.locator("#drawer")).to_be_hidden()
+    page.focus("#brush")
+    page.keyboard.press("Escape")
+    bench.hold("ArrowLeft", 0.5)
+    bench.until(f"state.status.count > {counted}")
+    page.keyboard.press("L")
+    bench.until("!state.status.learning")
+
+
+def test_the_robot_stays_in_sight_when_the_walls_are_erased(start, keyed):
+    _, bench = start(keyed)
+    left, bottom, right, top = floor = bench.read("state.world.bounds")
+    bench.ask("place", pose=[50, 50, 0])
+    bench.until(f"state.frame.poses[1][0] > {right - 1}")
+    bench.ask("room", changes={"shapes": []})
+    bench.until("!state.world.shapes.length")
+    assert bench.read("state.world.bounds") == floor
+    bench.hold("ArrowUp", 3)
+    x, y, _ = bench.pose
+    assert left <= x <= right
+    assert bottom <= y <= top
+    bench.ask("place", pose=[1, 1, 0])
+    bench.until("Math.hypot(state.frame.poses[1][0] - 1, state.frame.poses[1][1] - 1) < 0.01")
+
+
+def test_editing_a_room_of_the_exam_leaves_your_own_alone(start, keyed):
+    _, bench = start(keyed)
+    own = bench.read("state.world")
+    bench.ask("replay", run=bench.until("state.exam.live")["rooms"][0]["run"])
+    bench.until("state.status.visiting")
+    bench.page.fill("#light", "0.5")
+    bench.until("state.world.light === 0.5")
+    bench.page.click("#go-home")
+    bench.until("!state.status.visiting")
+    assert bench.read("state.world") == own
+
+
 def test_practice_the_final_exam_and_projects(start, keyed, tmp_path):
     _, bench = start(keyed)
     page = bench.page
@@ -321,14 +383,24 @@ def test_practice_the_final_exam_and_projects(start, keyed, tmp_path):
         assert bench.ready().count == count
         page.click("#project")
 
+    # The practised brain outlives the examples that it came from.
+    bench.ask("reset")
+    bench.until("state.list.total === 0 && !state.exam.live")
+    bench.ask("use_practised", on=True)
+    bench.until("state.status.count === 0 && state.status.practised.in_use")
+    bench.settled()
+    expect(page.locator("#toast")).to_be_hidden()
+
 
 @pytest.mark.parametrize("size", [(1366, 768), (1024, 768), (768, 1024)])
 def test_every_view_fits_the_screen_in_french(start, keyed, size):
     _, bench = start(keyed, size, locale="fr-FR", has_touch=size[0] < 1200)
     expect(bench.page.locator("#hint")).to_contain_text("Espace")
     bench.settled()
-    outside = """() => [...document.querySelectorAll("header *, footer *, .tabs *, .tools *, .transport *, canvas, .row > *")]
-        .filter((each) => each.checkVisibility() && !each.closest(".scroll")).map((each) => each.getBoundingClientRect())
+    outside = """() => [
+        ...document.querySelectorAll("header *, footer *, .tabs *, .tools *, .transport *, canvas, .row > *")]
+        .filter((each) => each.checkVisibility() && !each.closest(".scroll"))
+        .map((each) => each.getBoundingClientRect())
         .filter((box) => box.right > innerWidth || box.bottom > innerHeight || box.left < 0).length"""
     for tab in TABS:
         bench.page.click(f"#tab-{tab}")

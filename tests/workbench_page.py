@@ -53,6 +53,10 @@ class Workbench:
         )
         return self.page.evaluate(f"async () => {{ {modules}; return {expression} }}")
 
+    def ask(self, request, **values):
+        """As the page's own controls do."""
+        self.page.evaluate("async (asked) => (await import('/static/link.js')).ask(...asked)", [request, values])
+
     def until(self, expression, seconds=30):
         deadline = time.monotonic() + seconds
         while not (value := self.read(expression)):

@@ -2,6 +2,7 @@
 
 import math
 import time
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,14 +15,21 @@ from sidestep.sim.motion import put
 from sidestep.world.world import World
 
 Pose = tuple[float, float, float]
+Bounds = tuple[float, float, float, float]
+_LEAST_FLOOR = 16  # robot radii across, however little is left of the room
 _RINGS, _SPOKES = 24, 12  # of places tried around a start that is taken
 
 
 class Arena:
-    """A step is simulated at once and then shown over its period, during which the robot is `busy`."""
+    """A step is simulated at once and then shown over its period, during which the robot is `busy`.
 
-    def __init__(self, robot: Robot, world: World, pose: Pose | None = None) -> None:
-        self.fleet = _near(robot, world, pose or world.start)
+    The robot keeps to the `floor`, which is what the page shows: the room, and any `floor` that it had before an edit.
+    """
+
+    def __init__(self, robot: Robot, world: World, pose: Pose | None = None, floor: Bounds | None = None) -> None:
+        least = 0 if floor or _is_walled(world) else _LEAST_FLOOR * robot.body.radius
+        self.floor = _floor(world.bounds, floor or world.bounds, least)
+        self.fleet = _near(robot, world, pose or world.start, self.floor)
         self.world, self.readings = self.fleet.worlds[0], self.fleet.sense()[0]
         self._before, self._readings_before, self._began, self.ends = self.pose, self.readings, 0.0, 0.0
 
@@ -37,6 +45,9 @@ class Arena:
     def step(self, command: ArrayLike, pace: float = 1.0) -> None:
         self._begin(pace)
         self.fleet.drive(command)
+        if _within(self.floor, *self.pose[:2]) != self.pose[:2]:  # through a gap in the wall
+            self._put(np.array(self.world.start))
+            self._before = self.pose
         self.readings = self.fleet.sense()[0]
 
     def glide(self, pose: ArrayLike, readings: Any, touching: bool, pace: float = 1.0) -> None:
@@ -73,16 +84,29 @@ class Arena:
         put(self.fleet.state, x, y, pose[2:])
 
 
-def _near(robot: Robot, world: World, pose: Pose) -> Fleet:
-    """The robot at the free place nearest to `pose`, within the world's bounds."""
-    (left, bottom, right, top), radius = world.bounds, robot.body.radius
+def _is_walled(world: World) -> bool:
+    return any(shape.wall and shape.wall[0] == shape.wall[-1] for shape in world.shapes)
+
+
+def _floor(room: Bounds, earlier: Bounds, least: float) -> Bounds:
+    low, high = np.minimum(room[:2], earlier[:2]), np.maximum(room[2:], earlier[2:])
+    lacking = np.maximum(least - (high - low), 0) / 2
+    left, bottom, right, top = np.concatenate([low - lacking, high + lacking]).tolist()
+    return left, bottom, right, top
+
+
+def _within(floor: Bounds, x: float, y: float) -> tuple[float, float]:
+    left, bottom, right, top = floor
+    return min(max(x, left), right), min(max(y, bottom), top)
+
+
+def _near(robot: Robot, world: World, pose: Pose, floor: Bounds) -> Fleet:
+    """The robot at the free place on the floor that is nearest to `pose`."""
+    (x0, y0), radius = _within(floor, *pose[:2]), robot.body.radius
     for ring in range(_RINGS):
         for angle in np.linspace(0, math.tau, _SPOKES if ring else 1, endpoint=False).tolist():
-            x, y = pose[0] + ring * radius / 2 * math.cos(angle), pose[1] + ring * radius / 2 * math.sin(angle)
-            try:
-                start = min(max(x, left), right), min(max(y, bottom), top), pose[2]
-                if start[:2] == (x, y) or len(world.shapes) == 0:
-                    return Fleet(robot, world.changed(start=start))
-            except SidestepError:
-                continue
+            x, y = x0 + ring * radius / 2 * math.cos(angle), y0 + ring * radius / 2 * math.sin(angle)
+            if _within(floor, x, y) == (x, y):
+                with suppress(SidestepError):
+                    return Fleet(robot, world.changed(start=(x, y, pose[2])))
     raise SidestepError("There is no room for the robot there. Choose a freer place.")

@@ -12,7 +12,7 @@ from sidestep.brains.brain import Brain
 from sidestep.compute import cores
 from sidestep.errors import SidestepError
 from sidestep.robot.robot import Robot
-from sidestep.workbench.arena import Arena, Pose
+from sidestep.workbench.arena import Arena, Bounds, Pose
 from sidestep.workbench.edits import Edits
 from sidestep.workbench.examiner import Examiner
 from sidestep.workbench.pilot import Pilot
@@ -63,9 +63,11 @@ class Bench:
         self._inbox.put(None)
         self._thread.join()
 
-    def enter(self, world: World, pose: Pose | None = None, visiting: bool = False) -> None:
+    def enter(
+        self, world: World, pose: Pose | None = None, visiting: bool = False, floor: Bounds | None = None
+    ) -> None:
         """Put the robot down in a room, which becomes the project's unless it is only visiting."""
-        arena = Arena(self.robot, world, pose)
+        arena = Arena(self.robot, world, pose, floor)
         if not visiting:
             self.project.change(world=arena.world)
         if self.pilot.replaying:
@@ -79,8 +81,10 @@ class Bench:
         """Change the robot or the settings. The examples stay; so do a network's weights, where they fit."""
         before = self.project.about
         after = before.changed(**changes)
-        arena = Arena(after.robot, self.arena.world, self.arena.pose) if after.robot != before.robot else self.arena
-        self._save_weights()
+        arena = self.arena
+        if after.robot != before.robot:
+            arena = Arena(after.robot, arena.world, arena.pose, arena.floor)
+        self.save_weights()
         self.project.change(**changes)
         if arena is not self.arena:
             self.pilot.halt()
@@ -125,7 +129,7 @@ class Bench:
                 self._safely(self.pilot.tick if self._inbox.qsize() else self._tick)
         self.examiner.routine.stop()
         self.examiner.asked.stop()
-        self._safely(self._save_weights)
+        self._safely(self.save_weights)
         self.project.close()
 
     def _safely(self, work: Callable[[], object]) -> None:
@@ -156,11 +160,11 @@ class Bench:
             self.examiner.brain_changed()
             self.views.stale("map", "network")
         if self._unsaved and now >= self._save_due:
-            self._save_weights()
+            self.save_weights()
         self.examiner.tick()
         self.views.flush()
 
-    def _save_weights(self) -> None:
+    def save_weights(self) -> None:
         """Other learners need no saving: the examples make them again."""
         self._unsaved, self._save_due = False, time.monotonic() + _SAVE_EVERY
         if self.pupil.brain and self.pupil.network:

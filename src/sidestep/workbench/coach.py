@@ -60,9 +60,9 @@ def remarks(plane: Plane, brain: Brain, replays: dict[int, Replay], teach_nothin
     ]
 
 
-def blame(plane: Plane, brain: Brain, learned_ids: NDArray[np.int64], replay: Replay) -> list[int]:
+def blame(plane: Plane, brain: Brain, learned_ids: NDArray[np.int64] | None, replay: Replay) -> list[int]:
     """The examples behind the decisions before a fault: the very neighbours that voted, or else the most alike."""
-    if isinstance(brain.learner, Neighbours) and brain.sources is not None:
+    if isinstance(brain.learner, Neighbours) and brain.sources is not None and learned_ids is not None:
         inputs = brain.features(replay.readings[replay.crucial], replay.pasts[replay.crucial])
         rows = brain.sources[brain.learner.neighbours(inputs)[1]]
         ids = learned_ids[np.maximum(rows, ~rows)]

@@ -20,6 +20,7 @@ class _Undo:
     remove: list[int] = field(default_factory=list)
     put_back: list[Any] = field(default_factory=list)
     world: World | None = None
+    visiting: bool = False
 
 
 class Edits:
@@ -53,9 +54,15 @@ class Edits:
             self.history.append(_Undo(put_back=before))
             self.bench.examples_changed()
 
-    def rebuild_room(self, world: World, keep_pose: bool = True) -> None:
+    def change_room(self, changes: dict[Any, Any]) -> None:
+        """Edit the room that the robot is in. If that is one of the exam's, the project's own is left alone."""
+        arena, visiting = self.bench.arena, self.bench.visiting
+        self.bench.enter(arena.world.changed(**changes), arena.pose, visiting, arena.floor)
+        self.history.append(_Undo(world=arena.world, visiting=visiting))
+
+    def replace_room(self, world: World) -> None:
         before = self.bench.project.about.world
-        self.bench.enter(world, self.bench.arena.pose if keep_pose else None)
+        self.bench.enter(world)
         self.history.append(_Undo(world=before))
 
     def undo(self) -> None:
@@ -63,7 +70,7 @@ class Edits:
             return
         last = self.history[-1]
         if last.world:
-            self.bench.enter(last.world)
+            self.bench.enter(last.world, visiting=last.visiting)
         else:
             self.bench.project.examples.rewrite(last.remove, last.put_back)
             self.bench.examples_changed()

@@ -115,7 +115,8 @@ class Examiner:
 
     def _examine(self) -> None:
         bench, version = self.bench, self._version
-        brain, plane, learned_ids = bench.snapshot(), bench.views.plane, bench.pupil.learned_ids
+        brain, plane = bench.snapshot(), bench.views.plane
+        learned_ids = None if bench.uses_practised else bench.pupil.learned_ids  # it may predate the present examples
         request = self._request() if len(plane.inputs) else None
         self._tuning, self._waiting_since = False, time.monotonic()
 

@@ -90,17 +90,17 @@ def pace(bench: Bench, times: Literal[1, 4, 16]) -> None:
 
 @request
 def place(bench: Bench, pose: tuple[float, float, float]) -> None:
-    bench.enter(bench.arena.world, pose, bench.visiting)
+    bench.enter(bench.arena.world, pose, bench.visiting, bench.arena.floor)
 
 
 @request
 def room(bench: Bench, changes: dict[Literal["shapes", "light"], Any]) -> None:
-    bench.edits.rebuild_room(bench.arena.world.changed(**changes))
+    bench.edits.change_room(changes)
 
 
 @request
 def new_room(bench: Bench) -> None:
-    bench.edits.rebuild_room(practice_rooms(bench.robot, 1, secrets.randbelow(10**6) + 10)[0], keep_pose=False)
+    bench.edits.replace_room(practice_rooms(bench.robot, 1, secrets.randbelow(10**6) + 10)[0])
 
 
 @request
@@ -205,6 +205,8 @@ def set_weight(
     bench.project.change(learning=False)
     if bench.practised and bench.uses_practised:
         bench.adopt_practised(bench.practised)
+    else:
+        bench.save_weights()
     bench.brain_changed()
 
 

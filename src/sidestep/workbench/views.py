@@ -90,14 +90,13 @@ class Views:
         self.send("thought", thought)
 
     def _neighbours(self, learner: Neighbours, inputs: Any) -> list[dict[str, Any]]:
-        brain, ids = self.bench.brain, self.bench.pupil.learned_ids
+        brain = self.bench.brain
         assert brain and brain.sources is not None
         (distances,), (rows,) = learner.neighbours(inputs[None])
         groups, answers = learner.memory_.examples, learner.memory_.answers
         places, sources = groups[rows // groups.shape[2], :, rows % groups.shape[2]], brain.sources[rows].tolist()
         return [
-            {"at": rounded(place[self.plane.axes]), "distance": round(far, 4), "label": label}
-            | {"id": int(ids[max(source, ~source)]), "mirrored": source < 0}
+            {"at": rounded(place[self.plane.axes]), "distance": round(far, 4), "label": label, "mirrored": source < 0}
             for place, far, label, source in zip(
                 places, distances.tolist(), labels_of(brain, answers[rows]).tolist(), sources, strict=True
             )
@@ -120,6 +119,7 @@ class Views:
             "pace": pilot.pace,
             "visiting": bench.visiting,
             "has_brain": bench.brain is not None,
+            "chooses": bool(bench.brain and bench.brain.classes),
             "practised": {"in_use": bench.uses_practised} if bench.practised else None,
             "can_undo": bool(bench.edits.history),
             "examining": examiner.routine.running or not examiner.is_current,
@@ -140,7 +140,7 @@ class Views:
         }
 
     def _world(self) -> dict[str, Any]:
-        return world_data(self.bench.arena.world)
+        return world_data(self.bench.arena.world) | {"bounds": self.bench.arena.floor}
 
     def _points(self) -> dict[str, Any]:
         pupil = self.bench.pupil

@@ -17,7 +17,7 @@ function outputs(pen, width, height) {
   const [x, all] = [spans[axes[0]], curves.flat()];
   const frame = plot(pen, width, height, { x, y: [Math.min(0, ...all), Math.max(1, ...all)], xText: short, yText: short });
   curves.forEach((curve, index) => {
-    const isAction = state.setup.settings.output === "actions";
+    const isAction = state.status?.chooses;
     const points = curve.map((value, i) => [frame.px(x[0] + ((x[1] - x[0]) * i) / (curve.length - 1)), frame.py(value)]);
     stroke(pen, points, isAction ? markOf(names[index]).colour : MOTOR_COLOURS[index], 2.5);
     const [u, v] = points[Math.floor((points.length * (index + 0.5)) / curves.length)];
@@ -88,7 +88,7 @@ const chart = (key, topics, draw, extra) =>
 export const curvesPanel = h(
   "div.charts",
   {},
-  chart("outputs", "map thought", outputs, input),
+  chart("outputs", "map thought status", outputs, input),
   chart("readings", "frame", readings),
   chart("weights", "network", heat),
   chart("loss", "network", loss),

@@ -43,7 +43,13 @@ function sections() {
 function refresh() {
   if (!drawer.open || !state.setup) return;
   const { ahead, beside, memory, caution, mirror, ...simple } = state.setup.settings;
-  fillBody([simple, advanced && [ahead, beside, memory, caution, mirror], state.setup.robot, refusals], sections);
+  fillBody([simple, advanced, state.setup.robot, refusals], sections);
+  // Tuning changes these at any moment, so they are set in place: a rebuilt drawer would lose a selection or a click.
+  for (const [name, value] of Object.entries({ ahead, beside, memory, caution, mirror })) {
+    const box = document.getElementById(`set-${name}`);
+    if (box?.type === "checkbox") box.checked = value;
+    else if (box && box !== document.activeElement) box.value = value;
+  }
 }
 
 function setLevel(isAdvanced) {
@@ -54,7 +60,7 @@ function setLevel(isAdvanced) {
 
 export const drawer = h(
   "dialog.drawer",
-  { id: "drawer", "aria-label": t("settings"), onkeydown: ({ key }) => key === "Escape" && drawer.close() },
+  { id: "drawer", "aria-label": t("settings") },
   h("div.row", {}, h("h2", {}, t("settings")), tick("advanced", t("settings.advanced"), advanced, setLevel), button("close-drawer", t("close"), () => drawer.close())),
   body,
 );
@@ -65,7 +71,7 @@ export function toggleDrawer() {
   refresh();
 }
 
-// Tuning changes settings by itself; that must not wipe a number that is being typed.
+// Another tab may change the settings; that must not wipe a number that is being typed.
 let typing = false;
 body.oninput = () => (typing = true);
 body.onchange = () => (typing = false);

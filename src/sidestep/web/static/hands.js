@@ -12,7 +12,7 @@ const PAD_BUTTONS = { 12: "forward", 13: "back", 14: "left", 15: "right" };
 const held = new Map(); // from each key or pointer to its command, the latest last
 
 function wanted() {
-  const commands = [...held.values()];
+  const commands = [...held.values()].filter((command) => typeof command !== "string" || actions().includes(command));
   const turn = commands.findLast((command) => command === "left" || command === "right");
   if (turn && commands.includes("forward")) return actions().includes(`slight ${turn}`) ? `slight ${turn}` : turn;
   return commands.at(-1) ?? null;
@@ -45,24 +45,28 @@ addEventListener("blur", letGoOfAll);
 document.addEventListener("visibilitychange", () => document.hidden && letGoOfAll());
 on("lost", () => held.clear());
 
+// Whether the focused control has its own use for this key.
+const isOwnKey = ({ target, key }) => target.closest(key === " " ? "input, select, dialog" : "input:not([type=checkbox], [type=color]), select, :modal");
+
 addEventListener("keydown", (event) => {
-  if (!state.status || event.altKey || event.target.closest("input, select, dialog")) return;
+  if (!state.status || event.altKey || isOwnKey(event)) return;
+  const key = event.key.toLowerCase(); // Caps Lock may be on
   const withControl = event.ctrlKey || event.metaKey;
   const action = ARROWS[event.key] ?? (event.code.startsWith("Digit") && actions()[event.code.at(-1) - 1]);
   const once = withControl
-    ? { z: () => ask("undo") }[event.key]
+    ? { z: () => ask("undo") }[!event.shiftKey && key]
     : {
         " ": toggleSelfDriving,
         l: () => ask("learning", { on: !state.status.learning }),
         p: () => ask("pause", { on: !state.status.paused }),
         s: () => ask("step"),
-      }[event.key] ?? (action && (() => take(event.code, action)));
+      }[key] ?? (action && (() => take(event.code, action)));
   if (!once) return;
   event.preventDefault();
   if (!event.repeat) once();
 });
 addEventListener("keyup", (event) => {
-  if (event.key === " " && !event.target.closest("input, select, dialog")) event.preventDefault(); // or it clicks a button
+  if (event.key === " " && !isOwnKey(event)) event.preventDefault(); // or it clicks a button
   release(event.code);
 });
 

@@ -50,8 +50,13 @@ on("starting status lost refused", () => {
   else fill(veil, h("div.card", {}, h("h2", {}, t(`starting.${starting.stage}`)), h("progress", { value: starting.done }), h("p.muted", {}, t("starting"))));
 });
 
-// After a choice made with the pointer, the arrow keys should drive again.
-addEventListener("change", ({ target }) => target.matches("main select, main input") && !target.closest("dialog") && !byKeyboard && target.blur());
+// After a choice made with the pointer, the arrow keys should drive again. So they should after Escape.
+addEventListener("change", ({ target }) => !target.closest(":modal") && !byKeyboard && target.blur());
+addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Escape" || target.closest(":modal")) return;
+  if (drawer.open) drawer.close();
+  else if (target.matches("select, input")) target.blur();
+});
 let byKeyboard = false;
 addEventListener("keydown", () => (byKeyboard = true), true);
 addEventListener("pointerdown", () => (byKeyboard = false), true);

@@ -16,7 +16,7 @@ const sizes = () => [state.network.weights[0].length - 1, ...state.network.weigh
 const chosen = () => (picked && picked[1] < sizes()[picked[0] + 1] ? picked : [state.network.weights.length - 1, 0]);
 
 export function outputName(name) {
-  return state.setup.settings.output === "speeds" ? t("motor", { name: named(name) }) : named(name);
+  return state.status?.chooses ? named(name) : t("motor", { name: named(name) });
 }
 
 function neuronName(level, index) {
@@ -61,7 +61,7 @@ function draw(pen, width, height) {
       if (level && gap(level) > 52) write(pen, t("network.bias_is", { value: number(weights[level - 1].at(-1)[i]) }), x, y + radius + 8, { size: 10, colour: FAINT });
       if (level) spots.push({ x, y, neuron: [level - 1, i] });
       else write(pen, neuronName(0, i), x - radius - 6, y, { align: "right", size: Math.min(12, gap(0)), most: left - radius - 8 });
-      const isAction = last && state.setup.settings.output === "actions";
+      const isAction = last && state.status?.chooses;
       if (isAction && actions().includes(outputs[i])) drawMark(pen, outputs[i], x + radius + 12, y, 6);
       const wins = isAction && value === Math.max(...values);
       if (last) write(pen, neuronName(level, i), x + radius + (isAction ? 24 : 6), y, { align: "left", bold: wins, size: wins ? 14 : 12, most: width - right - radius - 26 });
@@ -71,7 +71,7 @@ function draw(pen, width, height) {
   return flowing;
 }
 
-const { box, canvas, redraw } = sheet("network", t("tab.network"), "network thought frame", draw);
+const { box, canvas, redraw } = sheet("network", t("tab.network"), "network status thought frame", draw);
 const [sum, total, notice, bar] = [h("div.sum"), h("b", { id: "neuron-total" }), h("div"), h("div.row")];
 const [fillSum, fillNotice, fillBar] = [sum, notice, bar].map(filler);
 let cells = [];
@@ -111,7 +111,7 @@ function refresh() {
   if (!fits()) return;
   const [[layer, neuron], { levels }, { weights, activation }] = [chosen(), state.thought, state.network];
   const neurons = () => sizes().slice(1).flatMap((size, l) => Array.from({ length: size }, (_, n) => [`${l},${n}`, neuronName(l + 1, n)]));
-  fillBar([sizes(), layer, neuron, state.network.outputs], () => [
+  fillBar([sizes(), layer, neuron, state.network.outputs, state.status?.chooses], () => [
     choice("neuron", neurons(), `${layer},${neuron}`, (value) => pick(value.split(",").map(Number))),
     total,
     button("new-weights", t("network.restart"), () => ask("new_weights")),
@@ -128,5 +128,5 @@ function refresh() {
   total.textContent = t("network.total", { value: added }) + output;
 }
 
-on("network thought", refresh);
+on("network status thought", refresh);
 export const networkPanel = h("div.column", {}, notice, box, bar, sum);

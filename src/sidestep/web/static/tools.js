@@ -91,9 +91,10 @@ function finish() {
 function key(event) {
   const step = NUDGE * radius();
   const shifts = { ArrowLeft: [-step, 0], ArrowRight: [step, 0], ArrowUp: [0, step], ArrowDown: [0, -step] };
-  const change = (event.shiftKey && shifts[event.key]) || { q: [0, 0, TWIST], e: [0, 0, -TWIST] }[event.key];
+  const letter = event.key.toLowerCase();
+  const change = (event.shiftKey && shifts[event.key]) || { q: [0, 0, TWIST], e: [0, 0, -TWIST] }[letter];
   const { selected, pose } = scene;
-  if (event.key === "n") scene.selected = (selected ?? -1) + 1 < state.world.shapes.length ? (selected ?? -1) + 1 : null;
+  if (letter === "n") scene.selected = (selected ?? -1) + 1 < state.world.shapes.length ? (selected ?? -1) + 1 : null;
   else if (event.key === "Delete" && selected !== null) commit(selected);
   else if (change && selected !== null) commit(selected, moved(state.world.shapes[selected], ...change));
   else if (change) ask("place", { pose: pose.map((part, axis) => part + (change[axis] ?? 0)) });
