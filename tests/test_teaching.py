@@ -102,7 +102,7 @@ def test_nothing_learns_from_sealed_rooms(pi, monkeypatch):
     made, make = [], rooms._room
     monkeypatch.setattr(rooms, "_room", lambda name, scale: made.append(name) or make(name, scale))
     ss.practise(ss.train(ss.record(pi)), generations=2)
-    assert {name.split()[0] for name in made} == {"practice", "board"}
+    assert {name.split()[0] for name in made} == {"practice", "board", "crowded"}
 
 
 def test_a_holonomic_robot_with_a_lidar_and_bumpers_learns_too():

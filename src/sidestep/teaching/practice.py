@@ -19,17 +19,17 @@ from sidestep.sim.fleet import Fleet
 from sidestep.teaching import runs
 from sidestep.teaching.apprentice import HIDDEN, apprentice, lessons
 from sidestep.teaching.evolution import Evolution
-from sidestep.teaching.judge import CLEAN, HIT, STUCK, clean_share, full_runs, judge
+from sidestep.teaching.judge import CLEAN, clean_share, full_runs, judge
 from sidestep.teaching.mishaps import Mishaps
 from sidestep.teaching.recipe import Subject
 from sidestep.teaching.search import side_recall
 from sidestep.teaching.style import Style
-from sidestep.world.rooms import board_rooms, practice_rooms
+from sidestep.world.rooms import board_rooms, crowded_rooms, practice_rooms
 
 GENERATIONS = 240
 _STARTS = 12  # for each copy
 _SPRINT = 20.0  # s that a copy drives from each start
-_ROOMS, _BOARD_ROOMS, _COPIES = 300, 100, 8  # to draw starts from
+_ROOMS, _BOARD_ROOMS, _CROWDED_ROOMS, _COPIES = 240, 130, 50, 8  # to draw starts from
 _CHECK_EVERY, _CHECK_RUNS = 10, 200  # generations; full runs
 _FRESH_ROOMS = slice(400, 600)  # for the final score: past all that `train` and practice use
 _STALENESS = 0.004  # a check is noisy and later networks have learned more, so each check wears the record down
@@ -76,6 +76,7 @@ class _PracticeGround:
         robot, subject, self.chance = brain.robot, Subject(brain.layout, brain.robot), np.random.default_rng(seed)
         self.style, self.steps = Style.of(subject, brain.shown), max(1, round(_SPRINT / robot.body.period))
         rooms = practice_rooms(robot, _ROOMS, seed) + board_rooms(robot, _BOARD_ROOMS, seed)
+        rooms += crowded_rooms(robot, _CROWDED_ROOMS, seed)
         self.fleet, self.mishaps = Fleet(robot, rooms, _COPIES, seed), Mishaps(robot.body, self.chance)
         self.pupil = apprentice(brain, subject, self.fleet, seed)
         assert isinstance(self.pupil.learner, Network)
@@ -108,7 +109,7 @@ class _PracticeGround:
 
         cores.each(drive_copy, range(len(copies)))
         verdicts = judge(self.fleet, trips, _MOST_SQUARES).reshape(len(copies), _STARTS)
-        failed, ordinary = np.isin(verdicts["outcome"], (HIT, STUCK)), np.arange(len(hard), _STARTS)
+        failed, ordinary = verdicts["outcome"] != CLEAN, np.arange(len(hard), _STARTS)
         self.mishaps.retire(drawn, failed[:, : len(hard)].mean(axis=0))
         sample = self.chance.integers(len(copies), size=len(ordinary)) * _STARTS + ordinary
         self.mishaps.add(trips, sample, failed.ravel()[sample], verdicts["step"].ravel()[sample])

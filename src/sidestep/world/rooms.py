@@ -20,6 +20,7 @@ RADIUS = 0.12  # m
 _PASSAGE = 0.30  # m kept between pieces of furniture, so that they cannot fence the robot in
 _START_CLEARANCE = 0.40  # m from the robot's centre
 _THICKNESS = 0.08  # m, of inner walls
+_CROWD = 7  # more pieces of furniture
 _TRIES = 30
 
 
@@ -32,6 +33,11 @@ def board_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
     """Practice rooms whose inner walls have no thickness. End on, such a wall can lie between all of a
     robot's beams, so no brain passes every one; they are for hardening a brain and not for scoring it."""
     return _rooms("board", robot, count, seed)
+
+
+def crowded_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
+    """Practice rooms with more furniture, and so with pockets that have only narrow ways out."""
+    return _rooms("crowded", robot, count, seed)
 
 
 def sealed_rooms(robot: Robot, count: int, seed: int = 0) -> list[World]:
@@ -53,7 +59,8 @@ def _room(name: str, scale: float) -> World:
     layout(plan)
     start = plan.reserve(_START_CLEARANCE, gap=0, wall_gap=0, tries=10_000)
     assert start is not None  # most of every layout is open floor
-    for _ in range(int(plan.between(7, 12) if layout is _open else plan.between(4, 8))):
+    furniture = int(plan.between(7, 12) if layout is _open else plan.between(4, 8))
+    for _ in range(furniture + _CROWD * name.startswith("crowded")):
         (_box if plan.between(0, 1) < 0.6 else _post)(plan)
     return plan.world(name, (*start, plan.between(-math.pi, math.pi)), scale)
 
