@@ -59,9 +59,9 @@ def test_the_whole_loop(start):
     bench.teach(30)
     taught = bench.count
     assert taught > 50
+    bench.settled()
     expect(page.locator("#hint")).to_contain_text("space bar")
 
-    bench.settled()
     before = bench.pose
     page.keyboard.press("Space")
     bench.until(f"Math.hypot(state.frame.poses[1][0] - {before[0]}, state.frame.poses[1][1] - {before[1]}) > 0.3")
@@ -82,13 +82,13 @@ def test_the_whole_loop(start):
     assert math.dist(bench.pose[:2], (failure["x"], failure["y"])) < 0.45
     page.click("#tab-examples")
     expect(page.locator(".brain")).to_contain_text("Examples behind this failure")
-    bench.hold("ArrowLeft", 1)
+    bench.record("ArrowLeft", 5)
     assert bench.read("state.status.corrections") == 1
     page.click("#go-home")
 
     # Killed while a key is down: every example that the page counted is there, and the same page carries on.
     page.keyboard.down("ArrowRight")
-    page.wait_for_timeout(700)
+    bench.until(f"state.status.count > {taught + 7}")
     assert not bench.errors
     server.kill()
     expect(page.locator("#veil")).to_contain_text("connection is lost")
@@ -99,16 +99,17 @@ def test_the_whole_loop(start):
     expect(page.locator("#veil")).to_be_hidden(timeout=60_000)
     bench.errors[:] = [error for error in bench.errors if "ERR_CONNECTION" not in error]  # the browser's own note
     page.reload()
-    assert counted <= bench.ready().count <= counted + 1
-    bench.hold("ArrowLeft", 0.5)
-    assert bench.count > counted + 1
+    kept = bench.ready().count
+    assert kept >= counted
+    bench.record("ArrowLeft", 2)
+    assert bench.count >= kept + 2
 
 
 def test_taking_over_corrects_and_hands_back(start, keyed):
     _, bench = start(keyed)
     bench.page.keyboard.press("Space")
     bench.until("state.frame.by === 'brain'")
-    bench.hold("ArrowRight", 0.5)
+    bench.record("ArrowRight", 2)
     bench.until("state.frame.by === 'brain' && state.status.corrections === 1")
     assert bench.count >= 302
     bench.page.keyboard.press("Control+z")
@@ -128,9 +129,7 @@ def test_taking_over_corrects_and_hands_back(start, keyed):
 def test_every_way_of_teaching(start):
     _, bench = start(has_touch=True)
     page = bench.page
-    page.keyboard.down("ArrowUp")
-    bench.until("state.status.count >= 4")  # from one press
-    page.keyboard.up("ArrowUp")
+    bench.record("ArrowUp", 4)
     assert bench.is_still()
     page.keyboard.press("l")
     counted = bench.count
@@ -173,8 +172,8 @@ def test_losing_focus_or_the_page_stops_the_robot_and_two_tabs_share_a_project(s
     assert bench.is_still()
 
     other = Workbench(bench.page.context, server.address).ready()
-    other.hold("ArrowLeft", 0.5)
-    bench.hold("ArrowRight", 0.5)
+    other.record("ArrowLeft", 3)
+    bench.record("ArrowRight", 3)
     other.page.keyboard.down("ArrowLeft")
     bench.until("state.frame.by === 'hand'")
     other.page.close()

@@ -78,6 +78,14 @@ class Workbench:
         self.page.keyboard.up(key)
         self.until("!state.frame.by || state.frame.by === 'brain'")
 
+    def record(self, key, examples):
+        """Hold a key until it has given that many examples."""
+        wanted = self.read("state.status.count") + examples
+        self.page.keyboard.down(key)
+        self.until(f"state.status.count >= {wanted}")
+        self.page.keyboard.up(key)
+        self.until("state.frame.by !== 'hand'")
+
     def teach(self, seconds):
         """A scripted pupil at the arrow keys, who turns away from what the beams show."""
         held, deadline = None, time.monotonic() + seconds

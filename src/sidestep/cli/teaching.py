@@ -95,7 +95,7 @@ def train(
 def practise(
     source: BrainFile,
     output: Annotated[Path, output_option("the better brain")],
-    generations: Annotated[int | None, typer.Option(help="How long to practise; the usual is 240.")] = None,
+    generations: Annotated[int | None, typer.Option(help="How long to practise; the usual is 300.")] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:

@@ -26,7 +26,7 @@ from sidestep.teaching.search import side_recall
 from sidestep.teaching.style import Style
 from sidestep.world.rooms import board_rooms, crowded_rooms, practice_rooms
 
-GENERATIONS = 240
+GENERATIONS = 300
 _STARTS = 12  # for each copy
 _SPRINT = 20.0  # s that a copy drives from each start
 _ROOMS, _BOARD_ROOMS, _CROWDED_ROOMS, _COPIES = 240, 130, 50, 8  # to draw starts from

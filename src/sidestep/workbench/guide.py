@@ -24,6 +24,7 @@ def next_step(bench: "Bench") -> str:
         "start": len(lesson.ids) == 0,
         "turn": turns == 0,
         "more": turns < wanted and not pilot.self_driving,
+        "muddled": any(remark.key == "nothing" for remark in examiner.remarks),
         "let_go": not pilot.has_driven,
         "done": examiner.final is not None,
         "final": bench.uses_practised,
