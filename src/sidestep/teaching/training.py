@@ -21,9 +21,9 @@ from sidestep.teaching.recipe import Recipe, Subject, cook, describe, features_o
 from sidestep.teaching.search import FRESH_ROOMS, Search
 from sidestep.teaching.style import Style
 
-MOST_ROWS = 100_000  # learned from; with a robot, a fifth of that. More are thinned evenly.
+MOST_ROWS, MOST_ROBOT_ROWS = 100_000, 20_000  # learned from, of a log and of a robot; more are thinned evenly
 _READINGS_TO_SCORE = 500_000  # rows x channels in held-out scoring
-_ROWS_KEPT = 3000  # in the brain, for practice
+ROWS_KEPT = 3000  # in the brain, for practice
 DRIVES_WELL = 0.8  # clean runs; past this a high loss only means a noisy teacher
 TEACH_NOTHING = (
     "These examples teach nothing: on rows held out, what was done cannot be told from what was sensed "
@@ -51,14 +51,14 @@ def train(
     if len(examples) == 0:
         raise SidestepError("There are no examples to learn from. Record or add some first.")
     subject = Subject(examples.layout, examples.robot)
-    shown = Shown.of(examples).thinned(MOST_ROWS // 5 if subject.robot else MOST_ROWS)
+    shown = Shown.of(examples).thinned(MOST_ROBOT_ROWS if subject.robot else MOST_ROWS)
     request = menu.Request(subject, shown, learner, features, valid_seed(seed), aids, fixed)
     scored = shown.thinned(max(1000, _READINGS_TO_SCORE // len(subject.layout.channels)))
     brain = _by_driving(request, scored, progress) if subject.robot else _by_held_out(request, scored, progress)
     if len(shown.rows) < len(examples):
         brain.notes.append(f"It learned from {len(shown.rows):,} of the {len(examples):,} examples, spread evenly.")
     if subject.robot:
-        brain.shown = shown.thinned(_ROWS_KEPT)
+        brain.shown = shown.thinned(ROWS_KEPT)
     if (
         isinstance(brain.learner, Network)
         and brain.learner.trouble

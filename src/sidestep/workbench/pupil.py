@@ -15,9 +15,9 @@ from sidestep.brains.surroundings import PLAIN, sights
 from sidestep.examples.store import Examples
 from sidestep.robot.robot import Robot
 from sidestep.teaching.recipe import Recipe, Subject, adjusted, cook, features_of
+from sidestep.teaching.training import MOST_ROBOT_ROWS, ROWS_KEPT
 from sidestep.workbench.project import Project
 
-MOST_ROWS = 20_000
 _ROWS_A_ROUND = 1500  # that a network sees between two pictures of it
 _ROUNDS = 150  # after a change, before a network rests
 _NO_ACTION = 0.9  # distance from a command to the nearest action, past which it is like none of them
@@ -49,7 +49,7 @@ def lesson_of(examples: Examples, robot: Robot, output: str) -> Lesson:
     else:
         alike = np.linalg.norm(shown.commands - table[labels], axis=1) < _NO_ACTION
         shown = shown._replace(actions=names[labels], commands=table[labels]).take(alike)
-    return Lesson(shown.thinned(MOST_ROWS), examples.ids, labels)
+    return Lesson(shown.thinned(MOST_ROBOT_ROWS), examples.ids, labels)
 
 
 class Pupil:
@@ -125,5 +125,5 @@ class Pupil:
         if self.brain is None:
             return None
         learner = copy.deepcopy(self.network) if self.network else self.brain.learner
-        shown = self.lesson.shown.thinned(3000) if len(self.lesson.shown.rows) else None
+        shown = self.lesson.shown.thinned(ROWS_KEPT) if len(self.lesson.shown.rows) else None
         return replace(self.brain, learner=learner, shown=shown)
